@@ -1,0 +1,105 @@
+//! The errors and warnings that CPython raises for a program or a tree.
+
+use std::error::Error;
+use std::fmt;
+
+use crate::Span;
+
+/// The Python exception or warning class of a [`Diagnostic`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Class {
+    /// The program is invalid.
+    SyntaxError,
+    /// The program is invalid for its indentation.
+    IndentationError,
+    /// The program's indentation depends on the width of a tab.
+    TabError,
+    /// A tree holds a value that no program gives.
+    ValueError,
+    /// A tree lacks a field, or holds a value of the wrong type.
+    TypeError,
+    /// The program or tree is nested past a limit.
+    RecursionError,
+    /// The program is valid, but probably wrong.
+    SyntaxWarning,
+}
+
+impl Class {
+    /// The name of the Python class.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SyntaxError => "SyntaxError",
+            Self::IndentationError => "IndentationError",
+            Self::TabError => "TabError",
+            Self::ValueError => "ValueError",
+            Self::TypeError => "TypeError",
+            Self::RecursionError => "RecursionError",
+            Self::SyntaxWarning => "SyntaxWarning",
+        }
+    }
+}
+
+/// An error or a warning, with the class, message and attributes that CPython gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    /// The exception or warning class.
+    pub class: Class,
+    /// The message, without the place.
+    pub message: String,
+    /// The first line, counted from 1.
+    pub lineno: Option<i32>,
+    /// The first column, counted from 1. As in CPython, the parser counts characters and the
+    /// later stages count UTF-8 bytes.
+    pub offset: Option<i32>,
+    /// The last line.
+    pub end_lineno: Option<i32>,
+    /// The column after the last one.
+    pub end_offset: Option<i32>,
+}
+
+impl Diagnostic {
+    /// Makes a diagnostic that has no place.
+    pub fn new(class: Class, message: impl Into<String>) -> Self {
+        Self {
+            class,
+            message: message.into(),
+            lineno: None,
+            offset: None,
+            end_lineno: None,
+            end_offset: None,
+        }
+    }
+
+    /// Places the diagnostic at a node.
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        let [lineno, col_offset, end_lineno, end_col_offset] = span.attributes();
+        let from_one = |column: Option<i32>| column.map(|column| column.saturating_add(1));
+        Self {
+            lineno,
+            offset: from_one(col_offset),
+            end_lineno,
+            end_offset: from_one(end_col_offset),
+            ..self
+        }
+    }
+
+    /// Whether the program is valid despite this.
+    pub fn is_warning(&self) -> bool {
+        self.class == Class::SyntaxWarning
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.class.name(), self.message)?;
+        match (self.lineno, self.offset) {
+            (Some(line), Some(column)) => write!(formatter, " (line {line}, column {column})"),
+            (Some(line), None) => write!(formatter, " (line {line})"),
+            (None, _) => Ok(()),
+        }
+    }
+}
+
+impl Error for Diagnostic {}

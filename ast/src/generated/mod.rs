@@ -1,0 +1,12 @@
+mod arena;
+mod constant;
+mod float_repr;
+mod span;
+pub mod stack;
+mod version;
+pub use arena::{Arena, Constructor};
+pub use constant::{Constant, Int, Str};
+pub use float_repr::FloatRepr;
+pub use span::Span;
+pub use stack::MAX_DEPTH;
+pub use version::Version;

@@ -1,0 +1,3 @@
+//! The `pyast` command.
+
+fn main() {}

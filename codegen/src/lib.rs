@@ -1,0 +1,1 @@
+//! Generates Rust syntax trees from ASDL grammars.

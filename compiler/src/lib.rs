@@ -1,0 +1,1 @@
+//! Compiles Python syntax trees to CPython 3.14 bytecode.

@@ -1,0 +1,1 @@
+//! Validation, symbol tables, constant folding and flow-graph passes for Python.

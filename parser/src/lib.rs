@@ -1,0 +1,1 @@
+//! A Python parser that gives exactly CPython's tree.
