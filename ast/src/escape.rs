@@ -1,0 +1,97 @@
+//! The backslash escapes of Python's string literals.
+
+use unicode_general_category::{GeneralCategory, get_general_category};
+
+use crate::Str;
+
+/// The characters that may stand for themselves in a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Printable {
+    /// Those that `ascii()` keeps.
+    Ascii,
+    /// Those that Python 3.14's `repr()` keeps.
+    Unicode16,
+}
+
+impl Printable {
+    pub(crate) fn contains(self, character: char) -> bool {
+        use GeneralCategory as Category;
+        match self {
+            _ if character.is_ascii() => !character.is_ascii_control(),
+            Self::Ascii => false,
+            Self::Unicode16 => !matches!(
+                get_general_category(character),
+                Category::Control
+                    | Category::Format
+                    | Category::PrivateUse
+                    | Category::Unassigned
+                    | Category::LineSeparator
+                    | Category::ParagraphSeparator
+                    | Category::SpaceSeparator
+            ),
+        }
+    }
+}
+
+/// Appends the text of a literal, with backslashes and unprintable characters escaped.
+///
+/// `special` sees each quote, brace, tab and line feed first, and returns `true` if it wrote it.
+#[inline]
+pub(crate) fn push_escaped(
+    out: &mut String,
+    text: Str<'_>,
+    printable: Printable,
+    mut special: impl FnMut(&mut String, char) -> bool,
+) {
+    let mut push = |out: &mut String, character: char| match character {
+        '\'' | '"' | '{' | '}' | '\t' | '\n' if special(out, character) => {}
+        _ if character != '\\' && printable.contains(character) => out.push(character),
+        _ => push_escape(out, character.into()),
+    };
+    let Some(mut rest) = text.as_str() else {
+        return text.code_points().for_each(|point| match char::from_u32(point) {
+            Some(character) => push(out, character),
+            None => push_escape(out, point),
+        });
+    };
+    loop {
+        let (plain, tail) = rest.split_at(plain_prefix(rest.as_bytes()));
+        out.push_str(plain);
+        let mut characters = tail.chars();
+        let Some(character) = characters.next() else { return };
+        push(out, character);
+        rest = characters.as_str();
+    }
+}
+
+/// The number of leading bytes that stand for themselves in every kind of literal.
+#[inline]
+fn plain_prefix(bytes: &[u8]) -> usize {
+    const BLOCK: usize = 16;
+    // No branches here or within a block, so that a block is tested by vector instructions.
+    let is_plain = |byte: u8| {
+        (b' '..=b'z').contains(&byte) & (byte != b'\\') & (byte != b'\'') & (byte != b'"')
+    };
+    let is_all_plain = |block: &&[u8; BLOCK]| block.iter().fold(true, |all, &b| all & is_plain(b));
+    let start = BLOCK * bytes.as_chunks().0.iter().take_while(is_all_plain).count();
+    start + bytes[start..].iter().take_while(|&&byte| is_plain(byte)).count()
+}
+
+/// Appends the escape that `repr()` gives a code point, whether or not it needs one.
+pub(crate) fn push_escape(out: &mut String, point: u32) {
+    let (prefix, digits) = match point {
+        0x09 => ("\\t", 0),
+        0x0a => ("\\n", 0),
+        0x0d => ("\\r", 0),
+        0x22 => ("\\\"", 0),
+        0x27 => ("\\'", 0),
+        0x5c => ("\\\\", 0),
+        ..=0xff => ("\\x", 2),
+        0x100..=0xffff => ("\\u", 4),
+        _ => ("\\U", 8),
+    };
+    out.push_str(prefix);
+    out.extend(
+        (0..digits).rev().filter_map(|place| char::from_digit(point >> (4 * place) & 15, 16)),
+    );
+}
