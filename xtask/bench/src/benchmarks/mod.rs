@@ -1,0 +1,1 @@
+//! The benchmarks. Each file registers its own.

@@ -1,0 +1,3 @@
+//! The checks. Each file registers its own.
+
+mod repr;

@@ -1,0 +1,43 @@
+//! The framework of the conformance run, which compares pyast with real CPython.
+//!
+//! A check is a file in `src/checks/`, named by a `mod` line there, and a script in `reference/`.
+//! The script's functions take an input's `bytes` and return a `str`, or raise `support.Skip`.
+//!
+//! ```no_run
+//! use xtask_conformance::{Check, PYTHON_3_14, Run};
+//!
+//! inventory::submit!(Check { name: "size", about: "The length of each file", run });
+//!
+//! fn run(run: &Run) -> anyhow::Result<()> {
+//!     // reference/sizes.py holds `def length(source: bytes) -> str`.
+//!     let reference = run.reference(PYTHON_3_14, "sizes", "length")?;
+//!     run.compare("length", &reference, run.corpus()?, |input| Ok(input.bytes.len().to_string()))
+//! }
+//! # fn main() {}
+//! ```
+
+mod cache;
+mod difference;
+mod reference;
+mod run;
+mod tally;
+
+pub use difference::first_difference;
+pub use fastrand::Rng;
+pub use reference::{Answer, Reference};
+pub use run::{Options, Run};
+pub use tally::Outcome;
+pub use xtask_harness::{Input, PYTHON_3_13, PYTHON_3_14, PYTHON_3_15, Python, cases};
+
+/// A check, which its file registers with `inventory::submit!`.
+#[derive(Debug)]
+pub struct Check {
+    /// The name that selects it on the command line.
+    pub name: &'static str,
+    /// What it compares, in one line.
+    pub about: &'static str,
+    /// Runs it. An error means that it could not run; mismatches are recorded in the [`Run`].
+    pub run: fn(&Run) -> anyhow::Result<()>,
+}
+
+inventory::collect!(Check);
