@@ -6,6 +6,7 @@ mod escape;
 #[rustfmt::skip]
 mod generated;
 mod repr;
+mod take;
 mod version;
 
 pub use diagnostic::{Class, Diagnostic};

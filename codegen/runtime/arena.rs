@@ -50,6 +50,19 @@ impl Arena {
         self.0.alloc_slice_fill_iter(items)
     }
 
+    /// Moves items into the arena as a list.
+    ///
+    /// # Errors
+    ///
+    /// The first error among the items.
+    #[inline]
+    pub fn try_list<T, E>(
+        &self,
+        items: impl IntoIterator<Item = Result<T, E>, IntoIter: ExactSizeIterator>,
+    ) -> Result<&mut [T], E> {
+        self.0.alloc_slice_try_fill_iter(items)
+    }
+
     /// Copies a slice into the arena.
     #[inline]
     pub fn slice<T: Copy>(&self, items: &[T]) -> &mut [T] {

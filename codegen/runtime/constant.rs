@@ -46,9 +46,7 @@ impl Constant<'_> {
             Self::None => Constant::None,
             Self::Ellipsis => Constant::Ellipsis,
             Self::Bool(value) => Constant::Bool(value),
-            Self::Int(value) => {
-                value.with_limbs(|limbs| Int::from_limbs(arena, value.is_negative(), limbs)).into()
-            }
+            Self::Int(value) => value.clone_in(arena).into(),
             Self::Float(value) => Constant::Float(value),
             Self::Complex(real, imaginary) => Constant::Complex(real, imaginary),
             Self::Str(Str(StrRepr::Text(text))) => arena.str(text).into(),
@@ -169,6 +167,11 @@ impl<'a> Int<'a> {
             Some(value) => IntRepr::Small(value),
             None => IntRepr::Big(arena.alloc((negative, &*arena.slice(&limbs[..length])))),
         })
+    }
+
+    /// Copies the integer into `arena`.
+    pub fn clone_in(self, arena: &Arena) -> Int<'_> {
+        self.with_limbs(|limbs| Int::from_limbs(arena, self.is_negative(), limbs))
     }
 
     /// The value, if it fits.

@@ -38,6 +38,8 @@ pub fn make_room<R>(descend: impl FnOnce() -> R) -> R {
     result.expect("`with_room` calls its argument once")
 }
 
+// Never inlined, so that all of `descend` runs below the address that is recorded here.
+#[inline(never)]
 fn with_room(descend: &mut dyn FnMut()) {
     struct Restore((usize, usize));
 

@@ -3,6 +3,8 @@
 //! This crate depends on the generator alone, so that it builds while the generated code is
 //! missing or broken. The tasks that need the product are packages of their own.
 
+mod regen;
+
 use std::env;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -20,6 +22,8 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments.as_slice() {
+        ["regen-ast"] => Ok(regen::run(false)),
+        ["regen-ast", "--check"] => Ok(regen::run(true)),
         ["conformance", rest @ ..] => run_package("xtask-conformance", "quick", rest),
         ["bench", rest @ ..] => run_package("xtask-bench", "release", rest),
         ["--help" | "-h" | "help"] => {
@@ -38,7 +42,8 @@ fn main() -> ExitCode {
 }
 
 fn workspace_root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask)
 }
 
 fn run_package(package: &str, profile: &str, arguments: &[&str]) -> Result<ExitCode> {
