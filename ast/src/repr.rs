@@ -135,7 +135,7 @@ fn quote_for(contains: impl Fn(u8) -> bool) -> char {
 fn push_str(out: &mut String, text: Str<'_>, printable: Printable) {
     let quote = quote_for(|quote| match text.as_str() {
         Some(text) => text.as_bytes().contains(&quote),
-        None => text.code_points().any(|point| point == quote.into()),
+        None => text.code_points().any(|point| point == u32::from(quote)),
     });
     out.push(quote);
     push_escaped(out, text, printable, |out, character| {
