@@ -9,10 +9,10 @@ impl<'b> CloneIn<'b> for Mod<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Mod<'b> {
         match self {
-            Self::Module(node) => Mod::Module(node.clone_in(arena)),
-            Self::Interactive(node) => Mod::Interactive(node.clone_in(arena)),
-            Self::Expression(node) => Mod::Expression(node.clone_in(arena)),
-            Self::FunctionType(node) => Mod::FunctionType(node.clone_in(arena)),
+            Self::Module(node) => Mod::Module(copy::boxed(&**node, arena)),
+            Self::Interactive(node) => Mod::Interactive(copy::boxed(&**node, arena)),
+            Self::Expression(node) => Mod::Expression(copy::boxed(&**node, arena)),
+            Self::FunctionType(node) => Mod::FunctionType(copy::boxed(&**node, arena)),
         }
     }
 }
@@ -34,8 +34,8 @@ impl<'b> CloneIn<'b> for ModModule<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ModModule<'b> {
         ModModule {
-            body: CloneIn::clone_in(&self.body, arena),
-            type_ignores: CloneIn::clone_in(&self.type_ignores, arena),
+            body: self.body.clone_in(arena),
+            type_ignores: self.type_ignores.clone_in(arena),
         }
     }
 }
@@ -45,7 +45,7 @@ impl<'b> CloneIn<'b> for ModInteractive<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ModInteractive<'b> {
         ModInteractive {
-            body: CloneIn::clone_in(&self.body, arena),
+            body: self.body.clone_in(arena),
         }
     }
 }
@@ -55,7 +55,7 @@ impl<'b> CloneIn<'b> for ModExpression<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ModExpression<'b> {
         ModExpression {
-            body: CloneIn::clone_in(&self.body, arena),
+            body: self.body.clone_in(arena),
         }
     }
 }
@@ -65,8 +65,8 @@ impl<'b> CloneIn<'b> for ModFunctionType<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ModFunctionType<'b> {
         ModFunctionType {
-            argtypes: CloneIn::clone_in(&self.argtypes, arena),
-            returns: CloneIn::clone_in(&self.returns, arena),
+            argtypes: self.argtypes.clone_in(arena),
+            returns: self.returns.clone_in(arena),
         }
     }
 }
@@ -76,34 +76,36 @@ impl<'b> CloneIn<'b> for Stmt<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Stmt<'b> {
         match self {
-            Self::FunctionDef(node) => Stmt::FunctionDef(node.clone_in(arena)),
-            Self::AsyncFunctionDef(node) => Stmt::AsyncFunctionDef(node.clone_in(arena)),
-            Self::ClassDef(node) => Stmt::ClassDef(node.clone_in(arena)),
-            Self::Return(node) => Stmt::Return(node.clone_in(arena)),
-            Self::Delete(node) => Stmt::Delete(node.clone_in(arena)),
-            Self::Assign(node) => Stmt::Assign(node.clone_in(arena)),
-            Self::TypeAlias(node) => Stmt::TypeAlias(node.clone_in(arena)),
-            Self::AugAssign(node) => Stmt::AugAssign(node.clone_in(arena)),
-            Self::AnnAssign(node) => Stmt::AnnAssign(node.clone_in(arena)),
-            Self::For(node) => Stmt::For(node.clone_in(arena)),
-            Self::AsyncFor(node) => Stmt::AsyncFor(node.clone_in(arena)),
-            Self::While(node) => Stmt::While(node.clone_in(arena)),
-            Self::If(node) => Stmt::If(node.clone_in(arena)),
-            Self::With(node) => Stmt::With(node.clone_in(arena)),
-            Self::AsyncWith(node) => Stmt::AsyncWith(node.clone_in(arena)),
-            Self::Match(node) => Stmt::Match(node.clone_in(arena)),
-            Self::Raise(node) => Stmt::Raise(node.clone_in(arena)),
-            Self::Try(node) => Stmt::Try(node.clone_in(arena)),
-            Self::TryStar(node) => Stmt::TryStar(node.clone_in(arena)),
-            Self::Assert(node) => Stmt::Assert(node.clone_in(arena)),
-            Self::Import(node) => Stmt::Import(node.clone_in(arena)),
-            Self::ImportFrom(node) => Stmt::ImportFrom(node.clone_in(arena)),
-            Self::Global(node) => Stmt::Global(node.clone_in(arena)),
-            Self::Nonlocal(node) => Stmt::Nonlocal(node.clone_in(arena)),
-            Self::Expr(node) => Stmt::Expr(node.clone_in(arena)),
-            Self::Pass(node) => Stmt::Pass(node.clone_in(arena)),
-            Self::Break(node) => Stmt::Break(node.clone_in(arena)),
-            Self::Continue(node) => Stmt::Continue(node.clone_in(arena)),
+            Self::FunctionDef(node) => Stmt::FunctionDef(copy::boxed(&**node, arena)),
+            Self::AsyncFunctionDef(node) => {
+                Stmt::AsyncFunctionDef(copy::boxed(&**node, arena))
+            }
+            Self::ClassDef(node) => Stmt::ClassDef(copy::boxed(&**node, arena)),
+            Self::Return(node) => Stmt::Return(copy::boxed(&**node, arena)),
+            Self::Delete(node) => Stmt::Delete(copy::boxed(&**node, arena)),
+            Self::Assign(node) => Stmt::Assign(copy::boxed(&**node, arena)),
+            Self::TypeAlias(node) => Stmt::TypeAlias(copy::boxed(&**node, arena)),
+            Self::AugAssign(node) => Stmt::AugAssign(copy::boxed(&**node, arena)),
+            Self::AnnAssign(node) => Stmt::AnnAssign(copy::boxed(&**node, arena)),
+            Self::For(node) => Stmt::For(copy::boxed(&**node, arena)),
+            Self::AsyncFor(node) => Stmt::AsyncFor(copy::boxed(&**node, arena)),
+            Self::While(node) => Stmt::While(copy::boxed(&**node, arena)),
+            Self::If(node) => Stmt::If(copy::boxed(&**node, arena)),
+            Self::With(node) => Stmt::With(copy::boxed(&**node, arena)),
+            Self::AsyncWith(node) => Stmt::AsyncWith(copy::boxed(&**node, arena)),
+            Self::Match(node) => Stmt::Match(copy::boxed(&**node, arena)),
+            Self::Raise(node) => Stmt::Raise(copy::boxed(&**node, arena)),
+            Self::Try(node) => Stmt::Try(copy::boxed(&**node, arena)),
+            Self::TryStar(node) => Stmt::TryStar(copy::boxed(&**node, arena)),
+            Self::Assert(node) => Stmt::Assert(copy::boxed(&**node, arena)),
+            Self::Import(node) => Stmt::Import(copy::boxed(&**node, arena)),
+            Self::ImportFrom(node) => Stmt::ImportFrom(copy::boxed(&**node, arena)),
+            Self::Global(node) => Stmt::Global(copy::boxed(&**node, arena)),
+            Self::Nonlocal(node) => Stmt::Nonlocal(copy::boxed(&**node, arena)),
+            Self::Expr(node) => Stmt::Expr(copy::boxed(&**node, arena)),
+            Self::Pass(node) => Stmt::Pass(copy::boxed(&**node, arena)),
+            Self::Break(node) => Stmt::Break(copy::boxed(&**node, arena)),
+            Self::Continue(node) => Stmt::Continue(copy::boxed(&**node, arena)),
         }
     }
 }
@@ -149,13 +151,13 @@ impl<'b> CloneIn<'b> for StmtFunctionDef<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtFunctionDef<'b> {
         StmtFunctionDef {
-            name: CloneIn::clone_in(&self.name, arena),
-            args: CloneIn::clone_in(&self.args, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            decorator_list: CloneIn::clone_in(&self.decorator_list, arena),
-            returns: CloneIn::clone_in(&self.returns, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
-            type_params: CloneIn::clone_in(&self.type_params, arena),
+            name: self.name.clone_in(arena),
+            args: self.args.clone_in(arena),
+            body: self.body.clone_in(arena),
+            decorator_list: self.decorator_list.clone_in(arena),
+            returns: self.returns.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
+            type_params: self.type_params.clone_in(arena),
             span: self.span,
         }
     }
@@ -166,13 +168,13 @@ impl<'b> CloneIn<'b> for StmtAsyncFunctionDef<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtAsyncFunctionDef<'b> {
         StmtAsyncFunctionDef {
-            name: CloneIn::clone_in(&self.name, arena),
-            args: CloneIn::clone_in(&self.args, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            decorator_list: CloneIn::clone_in(&self.decorator_list, arena),
-            returns: CloneIn::clone_in(&self.returns, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
-            type_params: CloneIn::clone_in(&self.type_params, arena),
+            name: self.name.clone_in(arena),
+            args: self.args.clone_in(arena),
+            body: self.body.clone_in(arena),
+            decorator_list: self.decorator_list.clone_in(arena),
+            returns: self.returns.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
+            type_params: self.type_params.clone_in(arena),
             span: self.span,
         }
     }
@@ -183,12 +185,12 @@ impl<'b> CloneIn<'b> for StmtClassDef<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtClassDef<'b> {
         StmtClassDef {
-            name: CloneIn::clone_in(&self.name, arena),
-            bases: CloneIn::clone_in(&self.bases, arena),
-            keywords: CloneIn::clone_in(&self.keywords, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            decorator_list: CloneIn::clone_in(&self.decorator_list, arena),
-            type_params: CloneIn::clone_in(&self.type_params, arena),
+            name: self.name.clone_in(arena),
+            bases: self.bases.clone_in(arena),
+            keywords: self.keywords.clone_in(arena),
+            body: self.body.clone_in(arena),
+            decorator_list: self.decorator_list.clone_in(arena),
+            type_params: self.type_params.clone_in(arena),
             span: self.span,
         }
     }
@@ -199,7 +201,7 @@ impl<'b> CloneIn<'b> for StmtReturn<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtReturn<'b> {
         StmtReturn {
-            value: CloneIn::clone_in(&self.value, arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -210,7 +212,7 @@ impl<'b> CloneIn<'b> for StmtDelete<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtDelete<'b> {
         StmtDelete {
-            targets: CloneIn::clone_in(&self.targets, arena),
+            targets: self.targets.clone_in(arena),
             span: self.span,
         }
     }
@@ -221,9 +223,9 @@ impl<'b> CloneIn<'b> for StmtAssign<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtAssign<'b> {
         StmtAssign {
-            targets: CloneIn::clone_in(&self.targets, arena),
-            value: CloneIn::clone_in(&self.value, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
+            targets: self.targets.clone_in(arena),
+            value: self.value.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
             span: self.span,
         }
     }
@@ -234,9 +236,9 @@ impl<'b> CloneIn<'b> for StmtTypeAlias<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtTypeAlias<'b> {
         StmtTypeAlias {
-            name: CloneIn::clone_in(&self.name, arena),
-            type_params: CloneIn::clone_in(&self.type_params, arena),
-            value: CloneIn::clone_in(&self.value, arena),
+            name: self.name.clone_in(arena),
+            type_params: self.type_params.clone_in(arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -247,9 +249,9 @@ impl<'b> CloneIn<'b> for StmtAugAssign<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtAugAssign<'b> {
         StmtAugAssign {
-            target: CloneIn::clone_in(&self.target, arena),
-            op: CloneIn::clone_in(&self.op, arena),
-            value: CloneIn::clone_in(&self.value, arena),
+            target: self.target.clone_in(arena),
+            op: self.op.clone_in(arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -260,10 +262,10 @@ impl<'b> CloneIn<'b> for StmtAnnAssign<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtAnnAssign<'b> {
         StmtAnnAssign {
-            target: CloneIn::clone_in(&self.target, arena),
-            annotation: CloneIn::clone_in(&self.annotation, arena),
-            value: CloneIn::clone_in(&self.value, arena),
-            simple: CloneIn::clone_in(&self.simple, arena),
+            target: self.target.clone_in(arena),
+            annotation: self.annotation.clone_in(arena),
+            value: self.value.clone_in(arena),
+            simple: self.simple.clone_in(arena),
             span: self.span,
         }
     }
@@ -274,11 +276,11 @@ impl<'b> CloneIn<'b> for StmtFor<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtFor<'b> {
         StmtFor {
-            target: CloneIn::clone_in(&self.target, arena),
-            iter: CloneIn::clone_in(&self.iter, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            orelse: CloneIn::clone_in(&self.orelse, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
+            target: self.target.clone_in(arena),
+            iter: self.iter.clone_in(arena),
+            body: self.body.clone_in(arena),
+            orelse: self.orelse.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
             span: self.span,
         }
     }
@@ -289,11 +291,11 @@ impl<'b> CloneIn<'b> for StmtAsyncFor<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtAsyncFor<'b> {
         StmtAsyncFor {
-            target: CloneIn::clone_in(&self.target, arena),
-            iter: CloneIn::clone_in(&self.iter, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            orelse: CloneIn::clone_in(&self.orelse, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
+            target: self.target.clone_in(arena),
+            iter: self.iter.clone_in(arena),
+            body: self.body.clone_in(arena),
+            orelse: self.orelse.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
             span: self.span,
         }
     }
@@ -304,9 +306,9 @@ impl<'b> CloneIn<'b> for StmtWhile<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtWhile<'b> {
         StmtWhile {
-            test: CloneIn::clone_in(&self.test, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            orelse: CloneIn::clone_in(&self.orelse, arena),
+            test: self.test.clone_in(arena),
+            body: self.body.clone_in(arena),
+            orelse: self.orelse.clone_in(arena),
             span: self.span,
         }
     }
@@ -317,9 +319,9 @@ impl<'b> CloneIn<'b> for StmtIf<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtIf<'b> {
         StmtIf {
-            test: CloneIn::clone_in(&self.test, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            orelse: CloneIn::clone_in(&self.orelse, arena),
+            test: self.test.clone_in(arena),
+            body: self.body.clone_in(arena),
+            orelse: self.orelse.clone_in(arena),
             span: self.span,
         }
     }
@@ -330,9 +332,9 @@ impl<'b> CloneIn<'b> for StmtWith<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtWith<'b> {
         StmtWith {
-            items: CloneIn::clone_in(&self.items, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
+            items: self.items.clone_in(arena),
+            body: self.body.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
             span: self.span,
         }
     }
@@ -343,9 +345,9 @@ impl<'b> CloneIn<'b> for StmtAsyncWith<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtAsyncWith<'b> {
         StmtAsyncWith {
-            items: CloneIn::clone_in(&self.items, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
+            items: self.items.clone_in(arena),
+            body: self.body.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
             span: self.span,
         }
     }
@@ -356,8 +358,8 @@ impl<'b> CloneIn<'b> for StmtMatch<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtMatch<'b> {
         StmtMatch {
-            subject: CloneIn::clone_in(&self.subject, arena),
-            cases: CloneIn::clone_in(&self.cases, arena),
+            subject: self.subject.clone_in(arena),
+            cases: self.cases.clone_in(arena),
             span: self.span,
         }
     }
@@ -368,8 +370,8 @@ impl<'b> CloneIn<'b> for StmtRaise<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtRaise<'b> {
         StmtRaise {
-            exc: CloneIn::clone_in(&self.exc, arena),
-            cause: CloneIn::clone_in(&self.cause, arena),
+            exc: self.exc.clone_in(arena),
+            cause: self.cause.clone_in(arena),
             span: self.span,
         }
     }
@@ -380,10 +382,10 @@ impl<'b> CloneIn<'b> for StmtTry<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtTry<'b> {
         StmtTry {
-            body: CloneIn::clone_in(&self.body, arena),
-            handlers: CloneIn::clone_in(&self.handlers, arena),
-            orelse: CloneIn::clone_in(&self.orelse, arena),
-            finalbody: CloneIn::clone_in(&self.finalbody, arena),
+            body: self.body.clone_in(arena),
+            handlers: self.handlers.clone_in(arena),
+            orelse: self.orelse.clone_in(arena),
+            finalbody: self.finalbody.clone_in(arena),
             span: self.span,
         }
     }
@@ -394,10 +396,10 @@ impl<'b> CloneIn<'b> for StmtTryStar<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtTryStar<'b> {
         StmtTryStar {
-            body: CloneIn::clone_in(&self.body, arena),
-            handlers: CloneIn::clone_in(&self.handlers, arena),
-            orelse: CloneIn::clone_in(&self.orelse, arena),
-            finalbody: CloneIn::clone_in(&self.finalbody, arena),
+            body: self.body.clone_in(arena),
+            handlers: self.handlers.clone_in(arena),
+            orelse: self.orelse.clone_in(arena),
+            finalbody: self.finalbody.clone_in(arena),
             span: self.span,
         }
     }
@@ -408,8 +410,8 @@ impl<'b> CloneIn<'b> for StmtAssert<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtAssert<'b> {
         StmtAssert {
-            test: CloneIn::clone_in(&self.test, arena),
-            msg: CloneIn::clone_in(&self.msg, arena),
+            test: self.test.clone_in(arena),
+            msg: self.msg.clone_in(arena),
             span: self.span,
         }
     }
@@ -420,7 +422,7 @@ impl<'b> CloneIn<'b> for StmtImport<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtImport<'b> {
         StmtImport {
-            names: CloneIn::clone_in(&self.names, arena),
+            names: self.names.clone_in(arena),
             span: self.span,
         }
     }
@@ -431,9 +433,9 @@ impl<'b> CloneIn<'b> for StmtImportFrom<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtImportFrom<'b> {
         StmtImportFrom {
-            module: CloneIn::clone_in(&self.module, arena),
-            names: CloneIn::clone_in(&self.names, arena),
-            level: CloneIn::clone_in(&self.level, arena),
+            module: self.module.clone_in(arena),
+            names: self.names.clone_in(arena),
+            level: self.level.clone_in(arena),
             span: self.span,
         }
     }
@@ -444,7 +446,7 @@ impl<'b> CloneIn<'b> for StmtGlobal<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtGlobal<'b> {
         StmtGlobal {
-            names: CloneIn::clone_in(&self.names, arena),
+            names: self.names.clone_in(arena),
             span: self.span,
         }
     }
@@ -455,7 +457,7 @@ impl<'b> CloneIn<'b> for StmtNonlocal<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtNonlocal<'b> {
         StmtNonlocal {
-            names: CloneIn::clone_in(&self.names, arena),
+            names: self.names.clone_in(arena),
             span: self.span,
         }
     }
@@ -466,7 +468,7 @@ impl<'b> CloneIn<'b> for StmtExpr<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> StmtExpr<'b> {
         StmtExpr {
-            value: CloneIn::clone_in(&self.value, arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -501,35 +503,37 @@ impl<'b> CloneIn<'b> for Expr<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Expr<'b> {
         match self {
-            Self::BoolOp(node) => Expr::BoolOp(node.clone_in(arena)),
-            Self::NamedExpr(node) => Expr::NamedExpr(node.clone_in(arena)),
-            Self::BinOp(node) => Expr::BinOp(node.clone_in(arena)),
-            Self::UnaryOp(node) => Expr::UnaryOp(node.clone_in(arena)),
-            Self::Lambda(node) => Expr::Lambda(node.clone_in(arena)),
-            Self::IfExp(node) => Expr::IfExp(node.clone_in(arena)),
-            Self::Dict(node) => Expr::Dict(node.clone_in(arena)),
-            Self::Set(node) => Expr::Set(node.clone_in(arena)),
-            Self::ListComp(node) => Expr::ListComp(node.clone_in(arena)),
-            Self::SetComp(node) => Expr::SetComp(node.clone_in(arena)),
-            Self::DictComp(node) => Expr::DictComp(node.clone_in(arena)),
-            Self::GeneratorExp(node) => Expr::GeneratorExp(node.clone_in(arena)),
-            Self::Await(node) => Expr::Await(node.clone_in(arena)),
-            Self::Yield(node) => Expr::Yield(node.clone_in(arena)),
-            Self::YieldFrom(node) => Expr::YieldFrom(node.clone_in(arena)),
-            Self::Compare(node) => Expr::Compare(node.clone_in(arena)),
-            Self::Call(node) => Expr::Call(node.clone_in(arena)),
-            Self::FormattedValue(node) => Expr::FormattedValue(node.clone_in(arena)),
-            Self::Interpolation(node) => Expr::Interpolation(node.clone_in(arena)),
-            Self::JoinedStr(node) => Expr::JoinedStr(node.clone_in(arena)),
-            Self::TemplateStr(node) => Expr::TemplateStr(node.clone_in(arena)),
-            Self::Constant(node) => Expr::Constant(node.clone_in(arena)),
-            Self::Attribute(node) => Expr::Attribute(node.clone_in(arena)),
-            Self::Subscript(node) => Expr::Subscript(node.clone_in(arena)),
-            Self::Starred(node) => Expr::Starred(node.clone_in(arena)),
-            Self::Name(node) => Expr::Name(node.clone_in(arena)),
-            Self::List(node) => Expr::List(node.clone_in(arena)),
-            Self::Tuple(node) => Expr::Tuple(node.clone_in(arena)),
-            Self::Slice(node) => Expr::Slice(node.clone_in(arena)),
+            Self::BoolOp(node) => Expr::BoolOp(copy::boxed(&**node, arena)),
+            Self::NamedExpr(node) => Expr::NamedExpr(copy::boxed(&**node, arena)),
+            Self::BinOp(node) => Expr::BinOp(copy::boxed(&**node, arena)),
+            Self::UnaryOp(node) => Expr::UnaryOp(copy::boxed(&**node, arena)),
+            Self::Lambda(node) => Expr::Lambda(copy::boxed(&**node, arena)),
+            Self::IfExp(node) => Expr::IfExp(copy::boxed(&**node, arena)),
+            Self::Dict(node) => Expr::Dict(copy::boxed(&**node, arena)),
+            Self::Set(node) => Expr::Set(copy::boxed(&**node, arena)),
+            Self::ListComp(node) => Expr::ListComp(copy::boxed(&**node, arena)),
+            Self::SetComp(node) => Expr::SetComp(copy::boxed(&**node, arena)),
+            Self::DictComp(node) => Expr::DictComp(copy::boxed(&**node, arena)),
+            Self::GeneratorExp(node) => Expr::GeneratorExp(copy::boxed(&**node, arena)),
+            Self::Await(node) => Expr::Await(copy::boxed(&**node, arena)),
+            Self::Yield(node) => Expr::Yield(copy::boxed(&**node, arena)),
+            Self::YieldFrom(node) => Expr::YieldFrom(copy::boxed(&**node, arena)),
+            Self::Compare(node) => Expr::Compare(copy::boxed(&**node, arena)),
+            Self::Call(node) => Expr::Call(copy::boxed(&**node, arena)),
+            Self::FormattedValue(node) => {
+                Expr::FormattedValue(copy::boxed(&**node, arena))
+            }
+            Self::Interpolation(node) => Expr::Interpolation(copy::boxed(&**node, arena)),
+            Self::JoinedStr(node) => Expr::JoinedStr(copy::boxed(&**node, arena)),
+            Self::TemplateStr(node) => Expr::TemplateStr(copy::boxed(&**node, arena)),
+            Self::Constant(node) => Expr::Constant(copy::boxed(&**node, arena)),
+            Self::Attribute(node) => Expr::Attribute(copy::boxed(&**node, arena)),
+            Self::Subscript(node) => Expr::Subscript(copy::boxed(&**node, arena)),
+            Self::Starred(node) => Expr::Starred(copy::boxed(&**node, arena)),
+            Self::Name(node) => Expr::Name(copy::boxed(&**node, arena)),
+            Self::List(node) => Expr::List(copy::boxed(&**node, arena)),
+            Self::Tuple(node) => Expr::Tuple(copy::boxed(&**node, arena)),
+            Self::Slice(node) => Expr::Slice(copy::boxed(&**node, arena)),
         }
     }
 }
@@ -576,8 +580,8 @@ impl<'b> CloneIn<'b> for ExprBoolOp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprBoolOp<'b> {
         ExprBoolOp {
-            op: CloneIn::clone_in(&self.op, arena),
-            values: CloneIn::clone_in(&self.values, arena),
+            op: self.op.clone_in(arena),
+            values: self.values.clone_in(arena),
             span: self.span,
         }
     }
@@ -588,8 +592,8 @@ impl<'b> CloneIn<'b> for ExprNamedExpr<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprNamedExpr<'b> {
         ExprNamedExpr {
-            target: CloneIn::clone_in(&self.target, arena),
-            value: CloneIn::clone_in(&self.value, arena),
+            target: self.target.clone_in(arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -600,9 +604,9 @@ impl<'b> CloneIn<'b> for ExprBinOp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprBinOp<'b> {
         ExprBinOp {
-            left: CloneIn::clone_in(&self.left, arena),
-            op: CloneIn::clone_in(&self.op, arena),
-            right: CloneIn::clone_in(&self.right, arena),
+            left: self.left.clone_in(arena),
+            op: self.op.clone_in(arena),
+            right: self.right.clone_in(arena),
             span: self.span,
         }
     }
@@ -613,8 +617,8 @@ impl<'b> CloneIn<'b> for ExprUnaryOp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprUnaryOp<'b> {
         ExprUnaryOp {
-            op: CloneIn::clone_in(&self.op, arena),
-            operand: CloneIn::clone_in(&self.operand, arena),
+            op: self.op.clone_in(arena),
+            operand: self.operand.clone_in(arena),
             span: self.span,
         }
     }
@@ -625,8 +629,8 @@ impl<'b> CloneIn<'b> for ExprLambda<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprLambda<'b> {
         ExprLambda {
-            args: CloneIn::clone_in(&self.args, arena),
-            body: CloneIn::clone_in(&self.body, arena),
+            args: self.args.clone_in(arena),
+            body: self.body.clone_in(arena),
             span: self.span,
         }
     }
@@ -637,9 +641,9 @@ impl<'b> CloneIn<'b> for ExprIfExp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprIfExp<'b> {
         ExprIfExp {
-            test: CloneIn::clone_in(&self.test, arena),
-            body: CloneIn::clone_in(&self.body, arena),
-            orelse: CloneIn::clone_in(&self.orelse, arena),
+            test: self.test.clone_in(arena),
+            body: self.body.clone_in(arena),
+            orelse: self.orelse.clone_in(arena),
             span: self.span,
         }
     }
@@ -650,8 +654,8 @@ impl<'b> CloneIn<'b> for ExprDict<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprDict<'b> {
         ExprDict {
-            keys: CloneIn::clone_in(&self.keys, arena),
-            values: CloneIn::clone_in(&self.values, arena),
+            keys: self.keys.clone_in(arena),
+            values: self.values.clone_in(arena),
             span: self.span,
         }
     }
@@ -662,7 +666,7 @@ impl<'b> CloneIn<'b> for ExprSet<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprSet<'b> {
         ExprSet {
-            elts: CloneIn::clone_in(&self.elts, arena),
+            elts: self.elts.clone_in(arena),
             span: self.span,
         }
     }
@@ -673,8 +677,8 @@ impl<'b> CloneIn<'b> for ExprListComp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprListComp<'b> {
         ExprListComp {
-            elt: CloneIn::clone_in(&self.elt, arena),
-            generators: CloneIn::clone_in(&self.generators, arena),
+            elt: self.elt.clone_in(arena),
+            generators: self.generators.clone_in(arena),
             span: self.span,
         }
     }
@@ -685,8 +689,8 @@ impl<'b> CloneIn<'b> for ExprSetComp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprSetComp<'b> {
         ExprSetComp {
-            elt: CloneIn::clone_in(&self.elt, arena),
-            generators: CloneIn::clone_in(&self.generators, arena),
+            elt: self.elt.clone_in(arena),
+            generators: self.generators.clone_in(arena),
             span: self.span,
         }
     }
@@ -697,9 +701,9 @@ impl<'b> CloneIn<'b> for ExprDictComp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprDictComp<'b> {
         ExprDictComp {
-            key: CloneIn::clone_in(&self.key, arena),
-            value: CloneIn::clone_in(&self.value, arena),
-            generators: CloneIn::clone_in(&self.generators, arena),
+            key: self.key.clone_in(arena),
+            value: self.value.clone_in(arena),
+            generators: self.generators.clone_in(arena),
             span: self.span,
         }
     }
@@ -710,8 +714,8 @@ impl<'b> CloneIn<'b> for ExprGeneratorExp<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprGeneratorExp<'b> {
         ExprGeneratorExp {
-            elt: CloneIn::clone_in(&self.elt, arena),
-            generators: CloneIn::clone_in(&self.generators, arena),
+            elt: self.elt.clone_in(arena),
+            generators: self.generators.clone_in(arena),
             span: self.span,
         }
     }
@@ -722,7 +726,7 @@ impl<'b> CloneIn<'b> for ExprAwait<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprAwait<'b> {
         ExprAwait {
-            value: CloneIn::clone_in(&self.value, arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -733,7 +737,7 @@ impl<'b> CloneIn<'b> for ExprYield<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprYield<'b> {
         ExprYield {
-            value: CloneIn::clone_in(&self.value, arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -744,7 +748,7 @@ impl<'b> CloneIn<'b> for ExprYieldFrom<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprYieldFrom<'b> {
         ExprYieldFrom {
-            value: CloneIn::clone_in(&self.value, arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -755,9 +759,9 @@ impl<'b> CloneIn<'b> for ExprCompare<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprCompare<'b> {
         ExprCompare {
-            left: CloneIn::clone_in(&self.left, arena),
-            ops: CloneIn::clone_in(&self.ops, arena),
-            comparators: CloneIn::clone_in(&self.comparators, arena),
+            left: self.left.clone_in(arena),
+            ops: self.ops.clone_in(arena),
+            comparators: self.comparators.clone_in(arena),
             span: self.span,
         }
     }
@@ -768,9 +772,9 @@ impl<'b> CloneIn<'b> for ExprCall<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprCall<'b> {
         ExprCall {
-            func: CloneIn::clone_in(&self.func, arena),
-            args: CloneIn::clone_in(&self.args, arena),
-            keywords: CloneIn::clone_in(&self.keywords, arena),
+            func: self.func.clone_in(arena),
+            args: self.args.clone_in(arena),
+            keywords: self.keywords.clone_in(arena),
             span: self.span,
         }
     }
@@ -781,9 +785,9 @@ impl<'b> CloneIn<'b> for ExprFormattedValue<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprFormattedValue<'b> {
         ExprFormattedValue {
-            value: CloneIn::clone_in(&self.value, arena),
-            conversion: CloneIn::clone_in(&self.conversion, arena),
-            format_spec: CloneIn::clone_in(&self.format_spec, arena),
+            value: self.value.clone_in(arena),
+            conversion: self.conversion.clone_in(arena),
+            format_spec: self.format_spec.clone_in(arena),
             span: self.span,
         }
     }
@@ -794,10 +798,10 @@ impl<'b> CloneIn<'b> for ExprInterpolation<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprInterpolation<'b> {
         ExprInterpolation {
-            value: CloneIn::clone_in(&self.value, arena),
-            str: CloneIn::clone_in(&self.str, arena),
-            conversion: CloneIn::clone_in(&self.conversion, arena),
-            format_spec: CloneIn::clone_in(&self.format_spec, arena),
+            value: self.value.clone_in(arena),
+            str: self.str.clone_in(arena),
+            conversion: self.conversion.clone_in(arena),
+            format_spec: self.format_spec.clone_in(arena),
             span: self.span,
         }
     }
@@ -808,7 +812,7 @@ impl<'b> CloneIn<'b> for ExprJoinedStr<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprJoinedStr<'b> {
         ExprJoinedStr {
-            values: CloneIn::clone_in(&self.values, arena),
+            values: self.values.clone_in(arena),
             span: self.span,
         }
     }
@@ -819,7 +823,7 @@ impl<'b> CloneIn<'b> for ExprTemplateStr<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprTemplateStr<'b> {
         ExprTemplateStr {
-            values: CloneIn::clone_in(&self.values, arena),
+            values: self.values.clone_in(arena),
             span: self.span,
         }
     }
@@ -830,8 +834,8 @@ impl<'b> CloneIn<'b> for ExprConstant<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprConstant<'b> {
         ExprConstant {
-            value: CloneIn::clone_in(&self.value, arena),
-            kind: CloneIn::clone_in(&self.kind, arena),
+            value: self.value.clone_in(arena),
+            kind: self.kind.clone_in(arena),
             span: self.span,
         }
     }
@@ -842,9 +846,9 @@ impl<'b> CloneIn<'b> for ExprAttribute<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprAttribute<'b> {
         ExprAttribute {
-            value: CloneIn::clone_in(&self.value, arena),
-            attr: CloneIn::clone_in(&self.attr, arena),
-            ctx: CloneIn::clone_in(&self.ctx, arena),
+            value: self.value.clone_in(arena),
+            attr: self.attr.clone_in(arena),
+            ctx: self.ctx.clone_in(arena),
             span: self.span,
         }
     }
@@ -855,9 +859,9 @@ impl<'b> CloneIn<'b> for ExprSubscript<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprSubscript<'b> {
         ExprSubscript {
-            value: CloneIn::clone_in(&self.value, arena),
-            slice: CloneIn::clone_in(&self.slice, arena),
-            ctx: CloneIn::clone_in(&self.ctx, arena),
+            value: self.value.clone_in(arena),
+            slice: self.slice.clone_in(arena),
+            ctx: self.ctx.clone_in(arena),
             span: self.span,
         }
     }
@@ -868,8 +872,8 @@ impl<'b> CloneIn<'b> for ExprStarred<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprStarred<'b> {
         ExprStarred {
-            value: CloneIn::clone_in(&self.value, arena),
-            ctx: CloneIn::clone_in(&self.ctx, arena),
+            value: self.value.clone_in(arena),
+            ctx: self.ctx.clone_in(arena),
             span: self.span,
         }
     }
@@ -880,8 +884,8 @@ impl<'b> CloneIn<'b> for ExprName<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprName<'b> {
         ExprName {
-            id: CloneIn::clone_in(&self.id, arena),
-            ctx: CloneIn::clone_in(&self.ctx, arena),
+            id: self.id.clone_in(arena),
+            ctx: self.ctx.clone_in(arena),
             span: self.span,
         }
     }
@@ -892,8 +896,8 @@ impl<'b> CloneIn<'b> for ExprList<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprList<'b> {
         ExprList {
-            elts: CloneIn::clone_in(&self.elts, arena),
-            ctx: CloneIn::clone_in(&self.ctx, arena),
+            elts: self.elts.clone_in(arena),
+            ctx: self.ctx.clone_in(arena),
             span: self.span,
         }
     }
@@ -904,8 +908,8 @@ impl<'b> CloneIn<'b> for ExprTuple<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprTuple<'b> {
         ExprTuple {
-            elts: CloneIn::clone_in(&self.elts, arena),
-            ctx: CloneIn::clone_in(&self.ctx, arena),
+            elts: self.elts.clone_in(arena),
+            ctx: self.ctx.clone_in(arena),
             span: self.span,
         }
     }
@@ -916,9 +920,9 @@ impl<'b> CloneIn<'b> for ExprSlice<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExprSlice<'b> {
         ExprSlice {
-            lower: CloneIn::clone_in(&self.lower, arena),
-            upper: CloneIn::clone_in(&self.upper, arena),
-            step: CloneIn::clone_in(&self.step, arena),
+            lower: self.lower.clone_in(arena),
+            upper: self.upper.clone_in(arena),
+            step: self.step.clone_in(arena),
             span: self.span,
         }
     }
@@ -1016,10 +1020,10 @@ impl<'b> CloneIn<'b> for Comprehension<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Comprehension<'b> {
         Comprehension {
-            target: CloneIn::clone_in(&self.target, arena),
-            iter: CloneIn::clone_in(&self.iter, arena),
-            ifs: CloneIn::clone_in(&self.ifs, arena),
-            is_async: CloneIn::clone_in(&self.is_async, arena),
+            target: self.target.clone_in(arena),
+            iter: self.iter.clone_in(arena),
+            ifs: self.ifs.clone_in(arena),
+            is_async: self.is_async.clone_in(arena),
         }
     }
 }
@@ -1041,9 +1045,9 @@ impl<'b> CloneIn<'b> for ExceptHandler<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> ExceptHandler<'b> {
         ExceptHandler {
-            r#type: CloneIn::clone_in(&self.r#type, arena),
-            name: CloneIn::clone_in(&self.name, arena),
-            body: CloneIn::clone_in(&self.body, arena),
+            r#type: self.r#type.clone_in(arena),
+            name: self.name.clone_in(arena),
+            body: self.body.clone_in(arena),
             span: self.span,
         }
     }
@@ -1069,13 +1073,13 @@ impl<'b> CloneIn<'b> for Arguments<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Arguments<'b> {
         Arguments {
-            posonlyargs: CloneIn::clone_in(&self.posonlyargs, arena),
-            args: CloneIn::clone_in(&self.args, arena),
-            vararg: CloneIn::clone_in(&self.vararg, arena),
-            kwonlyargs: CloneIn::clone_in(&self.kwonlyargs, arena),
-            kw_defaults: CloneIn::clone_in(&self.kw_defaults, arena),
-            kwarg: CloneIn::clone_in(&self.kwarg, arena),
-            defaults: CloneIn::clone_in(&self.defaults, arena),
+            posonlyargs: self.posonlyargs.clone_in(arena),
+            args: self.args.clone_in(arena),
+            vararg: self.vararg.as_deref().map(|node| copy::boxed(node, arena)),
+            kwonlyargs: self.kwonlyargs.clone_in(arena),
+            kw_defaults: self.kw_defaults.clone_in(arena),
+            kwarg: self.kwarg.as_deref().map(|node| copy::boxed(node, arena)),
+            defaults: self.defaults.clone_in(arena),
         }
     }
 }
@@ -1097,9 +1101,9 @@ impl<'b> CloneIn<'b> for Arg<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Arg<'b> {
         Arg {
-            arg: CloneIn::clone_in(&self.arg, arena),
-            annotation: CloneIn::clone_in(&self.annotation, arena),
-            type_comment: CloneIn::clone_in(&self.type_comment, arena),
+            arg: self.arg.clone_in(arena),
+            annotation: self.annotation.clone_in(arena),
+            type_comment: self.type_comment.clone_in(arena),
             span: self.span,
         }
     }
@@ -1121,8 +1125,8 @@ impl<'b> CloneIn<'b> for Keyword<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Keyword<'b> {
         Keyword {
-            arg: CloneIn::clone_in(&self.arg, arena),
-            value: CloneIn::clone_in(&self.value, arena),
+            arg: self.arg.clone_in(arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -1144,8 +1148,8 @@ impl<'b> CloneIn<'b> for Alias<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Alias<'b> {
         Alias {
-            name: CloneIn::clone_in(&self.name, arena),
-            asname: CloneIn::clone_in(&self.asname, arena),
+            name: self.name.clone_in(arena),
+            asname: self.asname.clone_in(arena),
             span: self.span,
         }
     }
@@ -1166,8 +1170,8 @@ impl<'b> CloneIn<'b> for Withitem<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Withitem<'b> {
         Withitem {
-            context_expr: CloneIn::clone_in(&self.context_expr, arena),
-            optional_vars: CloneIn::clone_in(&self.optional_vars, arena),
+            context_expr: self.context_expr.clone_in(arena),
+            optional_vars: self.optional_vars.clone_in(arena),
         }
     }
 }
@@ -1188,9 +1192,9 @@ impl<'b> CloneIn<'b> for MatchCase<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> MatchCase<'b> {
         MatchCase {
-            pattern: CloneIn::clone_in(&self.pattern, arena),
-            guard: CloneIn::clone_in(&self.guard, arena),
-            body: CloneIn::clone_in(&self.body, arena),
+            pattern: self.pattern.clone_in(arena),
+            guard: self.guard.clone_in(arena),
+            body: self.body.clone_in(arena),
         }
     }
 }
@@ -1200,14 +1204,20 @@ impl<'b> CloneIn<'b> for Pattern<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> Pattern<'b> {
         match self {
-            Self::MatchValue(node) => Pattern::MatchValue(node.clone_in(arena)),
-            Self::MatchSingleton(node) => Pattern::MatchSingleton(node.clone_in(arena)),
-            Self::MatchSequence(node) => Pattern::MatchSequence(node.clone_in(arena)),
-            Self::MatchMapping(node) => Pattern::MatchMapping(node.clone_in(arena)),
-            Self::MatchClass(node) => Pattern::MatchClass(node.clone_in(arena)),
-            Self::MatchStar(node) => Pattern::MatchStar(node.clone_in(arena)),
-            Self::MatchAs(node) => Pattern::MatchAs(node.clone_in(arena)),
-            Self::MatchOr(node) => Pattern::MatchOr(node.clone_in(arena)),
+            Self::MatchValue(node) => Pattern::MatchValue(copy::boxed(&**node, arena)),
+            Self::MatchSingleton(node) => {
+                Pattern::MatchSingleton(copy::boxed(&**node, arena))
+            }
+            Self::MatchSequence(node) => {
+                Pattern::MatchSequence(copy::boxed(&**node, arena))
+            }
+            Self::MatchMapping(node) => {
+                Pattern::MatchMapping(copy::boxed(&**node, arena))
+            }
+            Self::MatchClass(node) => Pattern::MatchClass(copy::boxed(&**node, arena)),
+            Self::MatchStar(node) => Pattern::MatchStar(copy::boxed(&**node, arena)),
+            Self::MatchAs(node) => Pattern::MatchAs(copy::boxed(&**node, arena)),
+            Self::MatchOr(node) => Pattern::MatchOr(copy::boxed(&**node, arena)),
         }
     }
 }
@@ -1233,7 +1243,7 @@ impl<'b> CloneIn<'b> for PatternMatchValue<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchValue<'b> {
         PatternMatchValue {
-            value: CloneIn::clone_in(&self.value, arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -1244,7 +1254,7 @@ impl<'b> CloneIn<'b> for PatternMatchSingleton<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchSingleton<'b> {
         PatternMatchSingleton {
-            value: CloneIn::clone_in(&self.value, arena),
+            value: self.value.clone_in(arena),
             span: self.span,
         }
     }
@@ -1255,7 +1265,7 @@ impl<'b> CloneIn<'b> for PatternMatchSequence<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchSequence<'b> {
         PatternMatchSequence {
-            patterns: CloneIn::clone_in(&self.patterns, arena),
+            patterns: self.patterns.clone_in(arena),
             span: self.span,
         }
     }
@@ -1266,9 +1276,9 @@ impl<'b> CloneIn<'b> for PatternMatchMapping<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchMapping<'b> {
         PatternMatchMapping {
-            keys: CloneIn::clone_in(&self.keys, arena),
-            patterns: CloneIn::clone_in(&self.patterns, arena),
-            rest: CloneIn::clone_in(&self.rest, arena),
+            keys: self.keys.clone_in(arena),
+            patterns: self.patterns.clone_in(arena),
+            rest: self.rest.clone_in(arena),
             span: self.span,
         }
     }
@@ -1279,10 +1289,10 @@ impl<'b> CloneIn<'b> for PatternMatchClass<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchClass<'b> {
         PatternMatchClass {
-            cls: CloneIn::clone_in(&self.cls, arena),
-            patterns: CloneIn::clone_in(&self.patterns, arena),
-            kwd_attrs: CloneIn::clone_in(&self.kwd_attrs, arena),
-            kwd_patterns: CloneIn::clone_in(&self.kwd_patterns, arena),
+            cls: self.cls.clone_in(arena),
+            patterns: self.patterns.clone_in(arena),
+            kwd_attrs: self.kwd_attrs.clone_in(arena),
+            kwd_patterns: self.kwd_patterns.clone_in(arena),
             span: self.span,
         }
     }
@@ -1293,7 +1303,7 @@ impl<'b> CloneIn<'b> for PatternMatchStar<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchStar<'b> {
         PatternMatchStar {
-            name: CloneIn::clone_in(&self.name, arena),
+            name: self.name.clone_in(arena),
             span: self.span,
         }
     }
@@ -1304,8 +1314,8 @@ impl<'b> CloneIn<'b> for PatternMatchAs<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchAs<'b> {
         PatternMatchAs {
-            pattern: CloneIn::clone_in(&self.pattern, arena),
-            name: CloneIn::clone_in(&self.name, arena),
+            pattern: self.pattern.clone_in(arena),
+            name: self.name.clone_in(arena),
             span: self.span,
         }
     }
@@ -1316,7 +1326,7 @@ impl<'b> CloneIn<'b> for PatternMatchOr<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> PatternMatchOr<'b> {
         PatternMatchOr {
-            patterns: CloneIn::clone_in(&self.patterns, arena),
+            patterns: self.patterns.clone_in(arena),
             span: self.span,
         }
     }
@@ -1337,8 +1347,8 @@ impl<'b> CloneIn<'b> for TypeIgnore<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> TypeIgnore<'b> {
         TypeIgnore {
-            lineno: CloneIn::clone_in(&self.lineno, arena),
-            tag: CloneIn::clone_in(&self.tag, arena),
+            lineno: self.lineno.clone_in(arena),
+            tag: self.tag.clone_in(arena),
         }
     }
 }
@@ -1348,9 +1358,11 @@ impl<'b> CloneIn<'b> for TypeParam<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> TypeParam<'b> {
         match self {
-            Self::TypeVar(node) => TypeParam::TypeVar(node.clone_in(arena)),
-            Self::ParamSpec(node) => TypeParam::ParamSpec(node.clone_in(arena)),
-            Self::TypeVarTuple(node) => TypeParam::TypeVarTuple(node.clone_in(arena)),
+            Self::TypeVar(node) => TypeParam::TypeVar(copy::boxed(&**node, arena)),
+            Self::ParamSpec(node) => TypeParam::ParamSpec(copy::boxed(&**node, arena)),
+            Self::TypeVarTuple(node) => {
+                TypeParam::TypeVarTuple(copy::boxed(&**node, arena))
+            }
         }
     }
 }
@@ -1371,9 +1383,9 @@ impl<'b> CloneIn<'b> for TypeParamTypeVar<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> TypeParamTypeVar<'b> {
         TypeParamTypeVar {
-            name: CloneIn::clone_in(&self.name, arena),
-            bound: CloneIn::clone_in(&self.bound, arena),
-            default_value: CloneIn::clone_in(&self.default_value, arena),
+            name: self.name.clone_in(arena),
+            bound: self.bound.clone_in(arena),
+            default_value: self.default_value.clone_in(arena),
             span: self.span,
         }
     }
@@ -1384,8 +1396,8 @@ impl<'b> CloneIn<'b> for TypeParamParamSpec<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> TypeParamParamSpec<'b> {
         TypeParamParamSpec {
-            name: CloneIn::clone_in(&self.name, arena),
-            default_value: CloneIn::clone_in(&self.default_value, arena),
+            name: self.name.clone_in(arena),
+            default_value: self.default_value.clone_in(arena),
             span: self.span,
         }
     }
@@ -1396,8 +1408,8 @@ impl<'b> CloneIn<'b> for TypeParamTypeVarTuple<'_> {
     #[inline]
     fn clone_in(&self, arena: &'b Arena) -> TypeParamTypeVarTuple<'b> {
         TypeParamTypeVarTuple {
-            name: CloneIn::clone_in(&self.name, arena),
-            default_value: CloneIn::clone_in(&self.default_value, arena),
+            name: self.name.clone_in(arena),
+            default_value: self.default_value.clone_in(arena),
             span: self.span,
         }
     }

@@ -28,12 +28,11 @@ impl<'b, T: CloneIn<'b>> CloneIn<'b> for Option<T> {
     }
 }
 
-impl<'b, T: CloneIn<'b>> CloneIn<'b> for &mut T {
-    type Cloned = &'b mut T::Cloned;
-
-    fn clone_in(&self, arena: &'b Arena) -> Self::Cloned {
-        arena.alloc(stack::guard(|| T::clone_in(self, arena)))
-    }
+/// Copies a node that is held by reference. Were this `CloneIn` for `&mut T`, it would be chosen
+/// whenever a visitor called the method on the node that it is lent.
+#[allow(dead_code, reason = "not every grammar holds a node by reference")]
+pub(super) fn boxed<'b, T: CloneIn<'b>>(node: &T, arena: &'b Arena) -> &'b mut T::Cloned {
+    arena.alloc(stack::guard(|| node.clone_in(arena)))
 }
 
 impl<'b, T: CloneIn<'b>> CloneIn<'b> for &mut [T] {

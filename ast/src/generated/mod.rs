@@ -50,6 +50,8 @@ mod equality;
 mod flow;
 mod foreign;
 mod kinds;
+
+#[allow(clippy::match_single_binding)]
 mod node_ref;
 mod node_traits;
 

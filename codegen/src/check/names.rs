@@ -57,7 +57,12 @@ impl Namespace {
 
     /// A name to put after a prefix, where a keyword does no harm.
     pub(super) fn stem(&mut self, name: &str) -> String {
-        self.claim(&snake(name), "_")
+        let stem = snake(name);
+        if self.reserved.remove(stem.as_str()) {
+            // An underscore would not do, since a suffix may follow it.
+            self.taken.insert(stem.clone());
+        }
+        self.claim(&stem, "_")
     }
 
     /// A name for `is_NAME`, `as_NAME` and `as_NAME_mut`.
@@ -72,20 +77,18 @@ impl Namespace {
 
     /// A keyword gets a trailing underscore, as in `builder.if_(…)`.
     pub(super) fn method(&mut self, name: &str) -> Ident {
-        let name = snake(name);
-        let underscore = if is_keyword(&name) { "_" } else { "" };
-        Ident::new(&self.claim(&format!("{name}{underscore}"), "_"), Span::call_site())
+        let name = self.claim(&snake(name), "_");
+        Ident::new(&if is_keyword(&name) { name + "_" } else { name }, Span::call_site())
     }
 
     /// A keyword keeps its name where Rust allows that, as in `handler.r#type`.
     pub(super) fn field(&mut self, name: &str) -> Ident {
-        let name = snake(name);
-        let underscore = if matches!(name.as_str(), "self" | "super" | "crate") { "_" } else { "" };
-        let name = self.claim(&format!("{name}{underscore}"), "_");
-        if is_keyword(&name) {
-            Ident::new_raw(&name, Span::call_site())
-        } else {
-            Ident::new(&name, Span::call_site())
+        match self.claim(&snake(name), "_").as_str() {
+            name @ ("self" | "super" | "crate") => {
+                Ident::new(&format!("{name}_"), Span::call_site())
+            }
+            name if is_keyword(name) => Ident::new_raw(name, Span::call_site()),
+            name => Ident::new(name, Span::call_site()),
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::model::{Grammar, Kind, Shape, Type};
 
 pub(super) fn generate(grammar: &Grammar) -> TokenStream {
     let types = grammar.node_types().map(|ty| {
-        let structs = ty.kinds.iter().filter(|_| !ty.is_simple()).map(clone_struct);
+        let structs =
+            ty.kinds.iter().filter(|_| !ty.is_simple()).map(|kind| clone_struct(grammar, kind));
         let (clone, relocate) = (clone_enum(ty), relocate(ty));
         quote!(#clone #relocate #(#structs)*)
     });
@@ -41,7 +42,7 @@ fn clone_impl(
 
 fn clone_enum(ty: &Type) -> Option<TokenStream> {
     let ident = &ty.ident;
-    let arms = ty.kinds.iter().map(|Kind { variant, .. }| quote!(Self::#variant(node) => #ident::#variant(node.clone_in(arena))));
+    let arms = ty.kinds.iter().map(|Kind { variant, .. }| quote!(Self::#variant(node) => #ident::#variant(copy::boxed(&**node, arena))));
     match ty.shape {
         Shape::Simple => Some(clone_impl(ident, false, false, quote!(*self))),
         Shape::Sum => Some(clone_impl(ident, true, true, quote!(match self { #(#arms,)* }))),
@@ -49,11 +50,15 @@ fn clone_enum(ty: &Type) -> Option<TokenStream> {
     }
 }
 
-fn clone_struct(kind: &Kind) -> TokenStream {
+fn clone_struct(grammar: &Grammar, kind: &Kind) -> TokenStream {
     let body = kind.literal(
         |field| {
             let name = &field.ident;
-            quote!(CloneIn::clone_in(&self.#name, arena))
+            if grammar.is_boxed(field) {
+                quote!(self.#name.as_deref().map(|node| copy::boxed(node, arena)))
+            } else {
+                quote!(self.#name.clone_in(arena))
+            }
         },
         quote!(self.span),
     );

@@ -70,9 +70,8 @@ fn format(tokens: TokenStream) -> syn::Result<String> {
         let starts_item = ["///", "#[", "pub ", "fn ", "impl"]
             .iter()
             .any(|start| line.trim_start().starts_with(start));
-        let ends_item = previous.trim() == "}"
-            || previous.ends_with("{}")
-            || !previous.starts_with(' ') && previous.ends_with(';');
+        let ends_item = !previous.trim_start().starts_with("//")
+            && (previous.ends_with('}') || !previous.starts_with(' ') && previous.ends_with(';'));
         let ends_header = previous.starts_with("//!") && !line.starts_with("//!");
         if starts_item && ends_item && !line.starts_with("pub use") || ends_header {
             text.push('\n');

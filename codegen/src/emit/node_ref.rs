@@ -59,7 +59,7 @@ fn definition(variants: &[Variant<'_>]) -> TokenStream {
         quote!(#docs #name(&'t #content))
     });
     let never = unused_lifetime(variants)
-        .then(|| quote!(#[doc(hidden)] Never(std::convert::Infallible, &'a ())));
+        .then(|| quote!(#[doc(hidden)] Never(std::convert::Infallible, &'t &'a ())));
     quote! {
         /// A reference to a node of any kind. Like the node, it compares by content and position.
         #[derive(Clone, Copy)]

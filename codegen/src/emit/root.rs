@@ -59,6 +59,7 @@ fn for_nodes() -> TokenStream {
         mod flow;
         mod foreign;
         mod kinds;
+        #[allow(clippy::match_single_binding)]
         mod node_ref;
         mod node_traits;
         pub mod reflect;
