@@ -797,6 +797,12 @@ pub trait VisitorMut<'a, R: Flow = ()> {
     }
 }
 
+/// Any node, for code that changes trees whatever their root is.
+pub trait NodeMut<'a>: Node<'a> {
+    /// Calls the visitor's method for this type of node.
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R;
+}
+
 /// Descends into `mod`.
 #[inline]
 pub fn walk_mod<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
@@ -2151,4 +2157,550 @@ pub fn walk_type_param_type_var_tuple<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized
         .then(|| visitor.visit_identifier(&mut node.name))
         .then(|| R::each(node.default_value.iter_mut(), |item| visitor.visit_expr(item)))
         .then(|| visitor.leave_span(&mut node.span))
+}
+
+impl<'a> NodeMut<'a> for Mod<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_mod(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ModModule<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_mod_module(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ModInteractive<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_mod_interactive(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ModExpression<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_mod_expression(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ModFunctionType<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_mod_function_type(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Stmt<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtFunctionDef<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_function_def(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtAsyncFunctionDef<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_async_function_def(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtClassDef<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_class_def(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtReturn<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_return(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtDelete<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_delete(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtAssign<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_assign(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtTypeAlias<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_type_alias(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtAugAssign<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_aug_assign(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtAnnAssign<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_ann_assign(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtFor<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_for(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtAsyncFor<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_async_for(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtWhile<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_while(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtIf<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_if(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtWith<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_with(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtAsyncWith<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_async_with(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtMatch<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_match(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtRaise<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_raise(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtTry<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_try(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtTryStar<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_try_star(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtAssert<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_assert(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtImport<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_import(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtImportFrom<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_import_from(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtGlobal<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_global(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtNonlocal<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_nonlocal(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtExpr<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_expr(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtPass {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_pass(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtBreak {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_break(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for StmtContinue {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_stmt_continue(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Expr<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprBoolOp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_bool_op(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprNamedExpr<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_named_expr(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprBinOp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_bin_op(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprUnaryOp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_unary_op(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprLambda<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_lambda(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprIfExp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_if_exp(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprDict<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_dict(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprSet<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_set(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprListComp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_list_comp(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprSetComp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_set_comp(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprDictComp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_dict_comp(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprGeneratorExp<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_generator_exp(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprAwait<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_await(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprYield<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_yield(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprYieldFrom<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_yield_from(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprCompare<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_compare(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprCall<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_call(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprFormattedValue<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_formatted_value(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprInterpolation<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_interpolation(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprJoinedStr<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_joined_str(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprTemplateStr<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_template_str(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprConstant<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_constant(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprAttribute<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_attribute(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprSubscript<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_subscript(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprStarred<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_starred(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprName<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_name(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprList<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_list(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprTuple<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_tuple(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprSlice<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_slice(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExprContext {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_expr_context(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Boolop {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_boolop(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Operator {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_operator(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Unaryop {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_unaryop(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Cmpop {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_cmpop(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Comprehension<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_comprehension(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for ExceptHandler<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_except_handler(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Arguments<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_arguments(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Arg<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_arg(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Keyword<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_keyword(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Alias<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_alias(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Withitem<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_withitem(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for MatchCase<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_match_case(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for Pattern<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchValue<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_value(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchSingleton<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_singleton(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchSequence<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_sequence(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchMapping<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_mapping(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchClass<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_class(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchStar<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_star(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchAs<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_as(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for PatternMatchOr<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_pattern_match_or(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for TypeIgnore<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_type_ignore(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for TypeParam<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_type_param(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for TypeParamTypeVar<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_type_param_type_var(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for TypeParamParamSpec<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_type_param_param_spec(self)
+    }
+}
+
+impl<'a> NodeMut<'a> for TypeParamTypeVarTuple<'a> {
+    fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+        visitor.visit_type_param_type_var_tuple(self)
+    }
 }

@@ -31,6 +31,7 @@ pub(super) fn generate(grammar: &Grammar) -> TokenStream {
 
 pub(super) fn generate_mut(grammar: &Grammar) -> TokenStream {
     let (methods, walks) = Emitter { grammar, is_mut: true }.methods_and_walks();
+    let accepts = grammar.types.iter().flat_map(accepts);
     quote! {
         //! Changing a tree in place, node by node.
         use super::*;
@@ -49,8 +50,37 @@ pub(super) fn generate_mut(grammar: &Grammar) -> TokenStream {
             fn leave_span(&mut self, _span: &mut Span) -> R { R::proceed() }
             #(#methods)*
         }
+
+        /// Any node, for code that changes trees whatever their root is.
+        pub trait NodeMut<'a>: Node<'a> {
+            /// Calls the visitor's method for this type of node.
+            fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R;
+        }
         #(#walks)*
+        #(#accepts)*
     }
+}
+
+/// Implements `NodeMut` for a type, and for the struct of each of its constructors.
+fn accepts(ty: &Type) -> Vec<TokenStream> {
+    let whole = (ty.rust(), ty.method("visit"));
+    let constructors = ty.kinds.iter().map(|kind| (kind.rust(), kind.method("visit")));
+    let nodes: Vec<_> = match ty.shape {
+        Shape::Primitive(_) => Vec::new(),
+        Shape::Simple => vec![whole],
+        Shape::Sum => [whole].into_iter().chain(constructors).collect(),
+        Shape::Struct => constructors.collect(),
+    };
+    let accept = |(rust, visit)| {
+        quote! {
+            impl<'a> NodeMut<'a> for #rust {
+                fn accept<R: Flow>(&mut self, visitor: &mut impl VisitorMut<'a, R>) -> R {
+                    visitor.#visit(self)
+                }
+            }
+        }
+    };
+    nodes.into_iter().map(accept).collect()
 }
 
 struct Emitter<'g> {
