@@ -2,13 +2,25 @@
 
 mod bigint;
 mod diagnostic;
+mod docstring;
+mod dump;
 mod escape;
 #[rustfmt::skip]
 mod generated;
+mod inspect;
+mod lines;
+mod locations;
 mod repr;
 mod take;
+mod unparse;
 mod version;
 
 pub use diagnostic::{Class, Diagnostic};
+pub use docstring::get_docstring;
+pub use dump::{DumpOptions, dump, dump_to};
 pub use generated::*;
+pub use inspect::{compare, iter_child_nodes, iter_fields, walk};
+pub use lines::{ColumnUnit, LineIndex, Position, get_source_segment};
+pub use locations::{copy_location, fix_missing_locations, increment_lineno};
 pub use repr::Repr;
+pub use unparse::{unparse, unparse_annotation};

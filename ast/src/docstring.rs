@@ -1,0 +1,79 @@
+//! `ast.get_docstring`.
+
+use crate::{Arena, Constant, Node, NodeRef, Stmt, Str};
+
+const TAB_STOP: usize = 8;
+const TAB: u32 = '\t' as u32;
+const LINE_FEED: u32 = '\n' as u32;
+const CARRIAGE_RETURN: u32 = '\r' as u32;
+const SPACE: u32 = ' ' as u32;
+
+/// The docstring of a module, class or function. Nodes of other kinds have none.
+///
+/// With `clean`, tabs are expanded, and the common indentation and the empty lines at each end are
+/// removed. That text is put in `arena`.
+///
+/// ```
+/// use pyast::{Arena, Builder, get_docstring};
+///
+/// let arena = Arena::new();
+/// let b = Builder::new(&arena);
+/// let module = b.module().body([b.expr(b.constant("\n    Title\n      more\n"))]).finish();
+/// assert_eq!(get_docstring(&arena, &module, true), Some("Title\n  more".into()));
+/// ```
+pub fn get_docstring<'s, 'a: 's>(
+    arena: &'s Arena,
+    node: impl Node<'a>,
+    clean: bool,
+) -> Option<Str<'s>> {
+    let body = match node.as_node() {
+        NodeRef::Module(node) => &node.body,
+        NodeRef::ClassDef(node) => &node.body,
+        NodeRef::FunctionDef(node) => &node.body,
+        NodeRef::AsyncFunctionDef(node) => &node.body,
+        _ => return None,
+    };
+    let text = docstring_of(body)?;
+    if clean { Str::from_code_points(arena, &dedent(&expand_tabs(text))) } else { Some(text) }
+}
+
+/// The string that a body starts with.
+pub(crate) fn docstring_of<'a>(body: &[Stmt<'a>]) -> Option<Str<'a>> {
+    match body.first()?.as_expr()?.value.as_constant()?.value {
+        Constant::Str(text) => Some(text),
+        _ => None,
+    }
+}
+
+fn expand_tabs(text: Str<'_>) -> Vec<u32> {
+    let (mut expanded, mut line_start) = (Vec::new(), 0);
+    for point in text.code_points() {
+        if point == TAB {
+            let column = expanded.len() - line_start;
+            expanded.resize(line_start + (column + 1).next_multiple_of(TAB_STOP), SPACE);
+        } else {
+            expanded.push(point);
+        }
+        if point == LINE_FEED || point == CARRIAGE_RETURN {
+            line_start = expanded.len();
+        }
+    }
+    expanded
+}
+
+fn dedent(text: &[u32]) -> Vec<u32> {
+    let indentation = |line: &[u32]| line.iter().position(|&point| point != SPACE);
+    let lines = text.split(|&point| point == LINE_FEED);
+    // The first line starts after the quotes, so its indentation says nothing about the others'.
+    let margin = lines.clone().skip(1).filter_map(indentation).min().unwrap_or(0);
+    let mut dedented = Vec::with_capacity(text.len());
+    for (index, line) in lines.enumerate() {
+        let cut = if index == 0 { indentation(line).unwrap_or(line.len()) } else { margin };
+        if !dedented.is_empty() {
+            dedented.push(LINE_FEED);
+        }
+        dedented.extend(line.iter().skip(cut));
+    }
+    while dedented.pop_if(|&mut point| point == LINE_FEED).is_some() {}
+    dedented
+}
