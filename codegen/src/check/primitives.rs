@@ -19,10 +19,12 @@ pub(super) const BUILTINS: &[(&str, &str)] = &[
     ("integer", "Int"),
 ];
 
-/// The Rust type of a primitive module's type, unless the user maps it. What nothing is known of
-/// is held as text.
-pub(super) fn declared(name: &str) -> &'static str {
-    match name {
+/// The module that classic grammars import without supplying.
+pub(super) const STANDARD_MODULE: &str = "StdTypes";
+
+/// The Rust type of a builtin, or of a type of the standard module.
+pub(super) fn standard(name: &str) -> Option<&'static str> {
+    Some(match name {
         "int8" => "i8",
         "int16" => "i16",
         "int32" => "i32",
@@ -32,8 +34,8 @@ pub(super) fn declared(name: &str) -> &'static str {
         "uint32" => "u32",
         "uint64" | "nat" => "u64",
         "ieee_real" => "f64",
-        _ => builtin(name).unwrap_or("&str"),
-    }
+        _ => return builtin(name),
+    })
 }
 
 pub(super) fn builtin(name: &str) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::primitives::{self, BUILTINS};
+use super::primitives::{self, BUILTINS, STANDARD_MODULE};
 use crate::model::Primitive;
 use crate::problem::{MAX_SHOWN, Problem};
 use crate::syntax::{Body, Definition, Module, Name};
@@ -74,21 +74,32 @@ impl<'g, 's> Scopes<'g, 's> {
         let (mut scope, mut current) = (module, name);
         for hops in 0..MAX_ALIAS_CHAIN {
             let Some(index) = self.find(scope, current.text) else {
-                let primitive =
-                    self.primitive(scope, current.text, primitives::builtin(current.text));
+                let known = match current.text.split_once('.') {
+                    Some((qualifier, name)) if home(scope, qualifier) == STANDARD_MODULE => {
+                        primitives::standard(name)
+                    }
+                    _ => primitives::builtin(current.text),
+                };
+                let primitive = self.primitive(scope, current.text, known);
                 if primitive.is_none() && hops == 0 && !module.is_truncated {
                     problems.push(self.unknown(module, name, problems.len() < MAX_SHOWN));
                 }
                 return primitive;
             };
-            let (home, definition) = self.definitions[index];
+            let definition;
+            (scope, definition) = self.definitions[index];
             match definition.body {
                 Body::Sum(_) | Body::Product(_) => return Some(Target::Node(index)),
                 Body::Primitive => {
+                    // What nothing is known of is held as text.
                     let name = definition.name.text;
-                    return self.primitive(home, name, Some(primitives::declared(name)));
+                    return self.primitive(
+                        scope,
+                        name,
+                        primitives::standard(name).or(Some("&str")),
+                    );
                 }
-                Body::Alias(target) => (scope, current) = (home, target),
+                Body::Alias(target) => current = target,
             }
         }
         let message = format!("`{}` leads through aliases that never reach a type", name.text);
