@@ -105,6 +105,33 @@ impl<'o> Bench<'o> {
         self.alternate(name, &peer, ours, || Ok(Duration::from_secs_f64(call(request)?.parse()?)))
     }
 
+    /// Times other processes, by elapsed time and at most `passes` times, and prints the result.
+    ///
+    /// They do not depend on this program's allocator, so they run only with the first one.
+    pub fn beside_commands<A, B>(
+        &self,
+        name: &str,
+        peer: &str,
+        passes: u32,
+        mut ours: impl FnMut() -> Result<A>,
+        mut theirs: impl FnMut() -> Result<B>,
+    ) -> Result<()> {
+        fn elapsed<T>(command: impl FnOnce() -> Result<T>) -> Result<Duration> {
+            let started = Instant::now();
+            command().map(|_| started.elapsed())
+        }
+        if self.allocator != Allocator::Mimalloc {
+            return Ok(());
+        }
+        let (mut our_best, mut their_best) = (Duration::MAX, Duration::MAX);
+        for _ in 0..passes.min(self.options.passes) {
+            our_best = our_best.min(elapsed(&mut ours)?);
+            their_best = their_best.min(elapsed(&mut theirs)?);
+        }
+        self.report(name, peer, our_best, their_best);
+        Ok(())
+    }
+
     /// Prints a figure that is not a time beside a peer, on standard error under `--json`.
     pub fn note(&self, name: &str, text: &str) {
         match self.options.json {
@@ -130,17 +157,21 @@ impl<'o> Bench<'o> {
             our_best = our_best.min(self.time(&mut ours));
             their_best = their_best.min(time_theirs()?);
         }
+        self.report(name, &format!("{peer} ({})", self.allocator.name()), our_best, their_best);
+        Ok(())
+    }
+
+    fn report(&self, name: &str, peer: &str, our_best: Duration, their_best: Duration) {
         let [ours_ms, peer_ms] = [our_best, their_best].map(|time| time.as_secs_f64() * 1e3);
         let ratio = their_best.div_duration_f64(our_best);
         if self.options.json {
-            let (name, peer) = (json!(name), json!(format!("{peer} ({})", self.allocator.name())));
+            let (name, peer) = (json!(name), json!(peer));
             println!(
                 r#"{{"name": {name}, "peer": {peer}, "ours_ms": {ours_ms:.4}, "peer_ms": {peer_ms:.4}, "ratio": {ratio:.3}}}"#
             );
         } else {
             println!("{name:<16}{ours_ms:>10.2} ms {ratio:>7.2}x {peer_ms:>10.2} ms  {peer}");
         }
-        Ok(())
     }
 
     fn time<A>(&self, pass: &mut impl FnMut() -> A) -> Duration {

@@ -1,1 +1,2 @@
 //! The benchmarks. Each file registers its own.
+mod tooling;
