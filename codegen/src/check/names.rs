@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span};
 const TAKEN_TYPES: &str = "Self Option Some None Result Ok Err Box Vec String From Into IntoIterator \
     Default Sized Copy Clone Debug PartialEq Eq Hash PartialOrd Ord Send Sync Drop Iterator \
     Arena Constructor Span Constant Int Str FloatRepr Foreign Version Tree Root Builder Draft \
-    CloneIn Relocate Node NodeId NodeKind NodeRef WithoutPositions Reflect Value \
+    CloneIn Relocate Node NodeId NodeKind NodeMut NodeRef WithoutPositions Reflect Value \
     Visitor VisitorMut Flow Transformer Edit Edited EditError Editable Slot \
     AnyNode Item FromItem Members Mismatch Readable ReadError ReadErrorKind Path Step FieldType Out State R T V X";
 
