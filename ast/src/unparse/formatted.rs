@@ -173,7 +173,7 @@ impl<'a> Unparser<'a> {
         for &piece in all {
             match piece {
                 Piece::Text(text) => text.code_points().for_each(|point| {
-                    let is_brace = point == '{'.into() || point == '}'.into();
+                    let is_brace = matches!(char::from_u32(point), Some('{' | '}'));
                     inside.extend(std::iter::repeat_n(point, 1 + usize::from(is_brace)));
                 }),
                 Piece::Field(field) => {
