@@ -13,6 +13,7 @@ mod locations;
 mod repr;
 mod take;
 mod unparse;
+pub mod value;
 mod version;
 
 pub use diagnostic::{Class, Diagnostic};

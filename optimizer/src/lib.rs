@@ -1,1 +1,3 @@
 //! Validation, symbol tables, constant folding and flow-graph passes for Python.
+
+pub mod evaluate;
