@@ -15,6 +15,7 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   regen-ast [--check]                    Regenerate ast/src/generated from asdl/Python.asdl
+  regen-opcodes [--check]                Regenerate the opcode table from CPython 3.14
   conformance [NAME] [--corpus DIR]      Compare with CPython and print the counts
   bench [NAME] [--corpus DIR] [--json]   Time pyast beside its peers";
 
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.as_slice() {
         ["regen-ast"] => Ok(regen::run(false)),
         ["regen-ast", "--check"] => Ok(regen::run(true)),
+        ["regen-opcodes", rest @ ..] => run_package("xtask-opcodes", "dev", rest),
         ["conformance", rest @ ..] => run_package("xtask-conformance", "quick", rest),
         ["bench", rest @ ..] => run_package("xtask-bench", "release", rest),
         ["--help" | "-h" | "help"] => {

@@ -1,0 +1,215 @@
+//! From a sequence of instructions and labels to a graph.
+
+use pyast::Span;
+
+use super::graph::{Block, Blocks};
+use super::opcode::Class;
+use super::{BlockId, Error, Graph, Instruction, Opcode};
+
+/// A place in the code, which can be jumped to before or after it is [bound](Builder::bind).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(u32);
+
+/// Collects instructions in order, and splits them into basic blocks.
+#[derive(Debug)]
+pub struct Builder {
+    graph: Graph,
+    /// Where the block that is being filled starts.
+    start: usize,
+    /// What that block holds so far.
+    holds: Class,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Builder {
+    /// Makes a builder that holds no instructions.
+    pub fn new() -> Self {
+        let (code, blocks, scratch) = (Vec::new(), Blocks::default(), Box::default());
+        Self::reusing(Graph { code, blocks, holds: Class::NONE, scratch })
+    }
+
+    /// Makes a builder that holds no instructions, with the memory of a graph that has served.
+    pub fn reusing(mut graph: Graph) -> Self {
+        graph.code.clear();
+        graph.blocks.0.clear();
+        graph.scratch.labels.clear();
+        graph.holds = Class::NONE;
+        Self { graph, start: 0, holds: Class::NONE }
+    }
+
+    /// Makes a label that is not yet bound.
+    #[inline]
+    pub fn label(&mut self) -> Label {
+        let labels = &mut self.graph.scratch.labels;
+        labels.push(None);
+        Label(labels.len() as u32 - 1)
+    }
+
+    /// Makes a label stand for the next instruction.
+    pub fn bind(&mut self, label: Label) {
+        if self.graph.code.len() > self.start {
+            self.end_block(0);
+        }
+        let block = BlockId::new(self.graph.blocks.0.len() as u32);
+        if let Some(place) = self.graph.scratch.labels.get_mut(label.0 as usize) {
+            *place = Some(block);
+        }
+    }
+
+    /// Adds an instruction. For one that has a target, see [`Builder::jump`].
+    #[inline]
+    pub fn emit(&mut self, opcode: Opcode, arg: u32, span: Span) {
+        let instruction = Instruction::new(opcode, arg, span);
+        self.graph.code.push(instruction);
+        self.holds |= instruction.class();
+        if opcode.is(Class::JUMP | Class::EXIT) {
+            // Most blocks that jump gain an instruction, and with a spare slot they need not move.
+            self.end_block(1);
+        }
+    }
+
+    /// Adds a jump, or an instruction that sets up a handler.
+    #[inline]
+    pub fn jump(&mut self, opcode: Opcode, target: Label, span: Span) {
+        self.emit(opcode, target.0, span);
+    }
+
+    /// Adds instructions, none of which has a target or leaves the code, after the very first one.
+    ///
+    /// This is for a prologue that is only known once the rest is there.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Builder::finish`], and [`Error::UnboundLabel`] for any other instruction.
+    pub fn finish_with_prologue(self, prologue: &[Instruction]) -> Result<Graph, Error> {
+        if prologue.iter().any(|it| it.opcode.is(Class::JUMP | Class::SETUP | Class::EXIT)) {
+            return Err(Error::UnboundLabel);
+        }
+        let mut graph = self.finish()?;
+        let first_ends_block = graph.code[0].opcode.is(Class::JUMP | Class::EXIT);
+        let prologue: Vec<_> =
+            prologue.iter().map(|it| Instruction::new(it.opcode, it.arg, it.span)).collect();
+        graph.insert(BlockId::ENTRY, usize::from(!first_ends_block), &prologue);
+        Ok(graph)
+    }
+
+    /// Returns the graph.
+    ///
+    /// # Errors
+    ///
+    /// If a label that is used has no instruction after it, or the code can run past its end.
+    pub fn finish(self) -> Result<Graph, Error> {
+        let mut graph = self.graph;
+        let last = graph.blocks.0.last_mut().filter(|_| graph.code.len() == self.start);
+        let last = last.ok_or(Error::FallsOffTheEnd)?;
+        last.next = None;
+        if graph.code[last.range().end - 1].opcode.falls_through() {
+            return Err(Error::FallsOffTheEnd);
+        }
+        if graph.holds.meets(Class::JUMP | Class::SETUP) {
+            resolve_labels(&mut graph)?;
+        }
+        join_at_unused_labels(&mut graph);
+        Ok(graph)
+    }
+
+    fn end_block(&mut self, spare: u32) {
+        let Graph { code, blocks, holds, .. } = &mut self.graph;
+        let len = (code.len() - self.start) as u32;
+        if spare > 0 {
+            code.push(Instruction::BLANK);
+        }
+        blocks.0.push(Block {
+            start: self.start as u32,
+            len,
+            room: len + spare,
+            next: Some(BlockId::new(blocks.0.len() as u32 + 1)),
+            holds: self.holds,
+            ..Block::default()
+        });
+        *holds |= self.holds;
+        (self.start, self.holds) = (code.len(), Class::NONE);
+    }
+}
+
+fn resolve_labels(graph: &mut Graph) -> Result<(), Error> {
+    let Graph { code, blocks: Blocks(blocks), scratch, .. } = graph;
+    for index in 0..blocks.len() {
+        let mut candidates = blocks[index].range();
+        if !blocks[index].holds.meets(Class::SETUP) {
+            candidates.start = candidates.end - 1;
+        }
+        for instruction in &mut code[candidates] {
+            if instruction.opcode.is(Class::JUMP | Class::SETUP) {
+                let bound = scratch.labels.get(instruction.arg as usize).copied().flatten();
+                let target = bound.ok_or(Error::UnboundLabel)?;
+                let block = blocks.get_mut(target.index()).ok_or(Error::UnboundLabel)?;
+                block.is_labelled = true;
+                block.is_handler |= instruction.opcode.is(Class::SETUP);
+                instruction.arg = target.number();
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Undoes each split that was made for a label which nothing came to refer to.
+fn join_at_unused_labels(graph: &mut Graph) {
+    let blocks = &mut graph.blocks.0;
+    let mut head = 0;
+    for index in 1..blocks.len() {
+        let block = blocks[index];
+        if block.is_labelled || blocks[head].holds.meets(Class::JUMP | Class::EXIT) {
+            head = index;
+            continue;
+        }
+        let joined = &mut blocks[head];
+        joined.room = joined.len + block.room;
+        joined.len += block.len;
+        joined.holds |= block.holds;
+        joined.next = block.next;
+        blocks[index] = Block::default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flow::NOWHERE;
+    use crate::flow::passes::testing::{error_of, rewrites};
+
+    #[test]
+    fn splits_after_jumps_and_at_used_labels_only() {
+        let count = |graph: &mut Graph| assert_eq!(graph.blocks().count(), 3);
+        rewrites(
+            count,
+            "NOP; unused: POP_JUMP_IF_TRUE a; NOP; a: also: NOP; spare: RETURN_VALUE",
+            "NOP; POP_JUMP_IF_TRUE a; NOP; a: NOP; RETURN_VALUE",
+        );
+    }
+
+    #[test]
+    fn refuses_loose_ends() {
+        assert_eq!(error_of("JUMP nowhere"), Some(Error::UnboundLabel));
+        assert_eq!(error_of("JUMP end; end:"), Some(Error::UnboundLabel));
+        assert_eq!(error_of("NOP"), Some(Error::FallsOffTheEnd));
+        assert_eq!(error_of("a: POP_JUMP_IF_TRUE a"), Some(Error::FallsOffTheEnd));
+        assert_eq!(Builder::new().finish().err(), Some(Error::FallsOffTheEnd));
+    }
+
+    #[test]
+    fn a_prologue_follows_the_first_instruction() {
+        let mut builder = Builder::new();
+        builder.emit(Opcode::Resume, 0, NOWHERE);
+        builder.emit(Opcode::ReturnValue, 0, NOWHERE);
+        let prologue = [Instruction::new(Opcode::PushNull, 0, NOWHERE)];
+        let graph = builder.finish_with_prologue(&prologue).unwrap();
+        let opcodes: Vec<_> = graph.all_instructions().map(|it| it.opcode).collect();
+        assert_eq!(opcodes, [Opcode::Resume, Opcode::PushNull, Opcode::ReturnValue]);
+    }
+}

@@ -1,0 +1,88 @@
+//! Stack-depth computation.
+
+use crate::flow::opcode::Class;
+use crate::flow::{BlockId, Error, Graph, Opcode};
+
+/// Finds the depth of the stack at the start of each block, and returns the greatest anywhere.
+///
+/// # Errors
+///
+/// If the stack would go below empty, or two paths to a block disagree about its depth.
+pub fn measure_stack(graph: &mut Graph) -> Result<u32, Error> {
+    graph.start_traversal();
+    graph.blocks[BlockId::ENTRY].depth = 0;
+    let mut deepest = 0;
+    while let Some(block) = graph.next_discovered() {
+        let mut depth = i64::from(graph.blocks[block].depth);
+        let mut shallowest = depth;
+        for slot in graph.blocks[block].range() {
+            let instruction = &graph.code[slot];
+            let (opcode, arg) = (instruction.opcode, instruction.arg);
+            // The target of `END_ASYNC_FOR` is only there for monitoring tools.
+            if opcode.is(Class::JUMP | Class::SETUP) && opcode != Opcode::EndAsyncFor {
+                enter(graph, instruction.destination(), depth + opcode.stack_effect(arg, true))?;
+            }
+            deepest = deepest.max(depth);
+            depth += opcode.stack_effect(arg, false);
+            shallowest = shallowest.min(depth);
+        }
+        checked(shallowest)?;
+        if let Some(next) = graph.fallthrough(block) {
+            enter(graph, next, depth)?;
+        }
+    }
+    checked(deepest)
+}
+
+#[inline]
+fn checked(depth: i64) -> Result<u32, Error> {
+    match i32::try_from(depth) {
+        _ if depth < 0 => Err(Error::StackUnderflow),
+        Ok(depth) => Ok(depth as u32),
+        Err(_) => Err(Error::StackOverflow),
+    }
+}
+
+#[inline]
+fn enter(graph: &mut Graph, block: BlockId, depth: i64) -> Result<(), Error> {
+    let depth = checked(depth)?;
+    if graph.discover(block) {
+        graph.blocks[block].depth = depth;
+    }
+    match graph.blocks[block].depth {
+        first if first == depth => Ok(()),
+        first => Err(Error::InconsistentStack { first, second: depth }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::graph_of;
+    use super::*;
+
+    fn measure(code: &str) -> Result<u32, Error> {
+        measure_stack(&mut graph_of(code))
+    }
+
+    #[test]
+    fn finds_the_deepest_path() {
+        assert_eq!(measure("LOAD_FAST 0; LOAD_FAST 1; BUILD_TUPLE 2; RETURN_VALUE"), Ok(2));
+        assert_eq!(
+            measure("SETUP_CLEANUP a; PUSH_NULL; RETURN_VALUE; a: COPY 1; RERAISE 1"),
+            Ok(3)
+        );
+    }
+
+    #[test]
+    fn reports_inconsistent_graphs() {
+        assert_eq!(measure("POP_TOP; PUSH_NULL; RETURN_VALUE"), Err(Error::StackUnderflow));
+        assert_eq!(
+            measure("a: PUSH_NULL; JUMP a"),
+            Err(Error::InconsistentStack { first: 0, second: 1 })
+        );
+        assert_eq!(
+            measure("PUSH_NULL; UNPACK_SEQUENCE 4000000000; RETURN_VALUE"),
+            Err(Error::StackOverflow)
+        );
+    }
+}

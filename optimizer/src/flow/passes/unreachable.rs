@@ -1,0 +1,61 @@
+//! Removal of unreachable blocks.
+
+use crate::flow::opcode::Class;
+use crate::flow::{BlockId, Graph};
+
+/// Empties each block that no path from the entry leads to, and counts the edges into the others.
+pub fn remove_unreachable(graph: &mut Graph) {
+    graph.blocks.0.iter_mut().for_each(|block| block.predecessors = 0);
+    graph.blocks[BlockId::ENTRY].predecessors = 1;
+    let reach = |graph: &mut Graph, block: BlockId| {
+        graph.blocks[block].predecessors += 1;
+        if graph.blocks[block].predecessors == 1 {
+            graph.scratch.work.push(block);
+        }
+    };
+    graph.scratch.work.clear();
+    graph.scratch.work.push(BlockId::ENTRY);
+    while let Some(block) = graph.next_discovered() {
+        if graph.blocks[block].holds.meets(Class::SETUP) {
+            for slot in graph.blocks[block].range() {
+                if graph.code[slot].opcode.is(Class::SETUP) {
+                    reach(graph, graph.code[slot].destination());
+                }
+            }
+        }
+        if let Some(target) = graph.jump_target(block) {
+            reach(graph, target);
+        }
+        if let Some(next) = graph.fallthrough(block) {
+            reach(graph, next);
+        }
+    }
+    for block in graph.blocks.0.iter_mut().filter(|block| block.predecessors == 0) {
+        (block.len, block.holds, block.is_handler) = (0, Class::NONE, false);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{keeps, rewrites};
+    use super::*;
+
+    #[test]
+    fn removes_dead_code_and_dead_loops() {
+        rewrites(
+            remove_unreachable,
+            "JUMP b; a: POP_TOP; JUMP a; b: RETURN_VALUE; RERAISE 0",
+            "JUMP a; a: RETURN_VALUE",
+        );
+    }
+
+    #[test]
+    fn a_handler_lives_as_long_as_its_setup() {
+        keeps(remove_unreachable, "SETUP_FINALLY a; RETURN_VALUE; a: RERAISE 0");
+        rewrites(
+            remove_unreachable,
+            "RETURN_VALUE; SETUP_FINALLY a; RETURN_VALUE; a: RERAISE 0",
+            "RETURN_VALUE",
+        );
+    }
+}
