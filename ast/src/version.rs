@@ -8,7 +8,7 @@ impl Version {
     /// The version that applies unless another is asked for.
     pub const DEFAULT: Self = Self::new(3, 14);
     /// The newest version whose syntax can be asked for.
-    pub const NEWEST: Self = Self::new(3, 14);
+    pub const NEWEST: Self = Self::new(3, 15);
 }
 
 impl Default for Version {

@@ -299,22 +299,24 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Starts `Import(alias* names)`.
+    /// Starts `Import(alias* names, int? is_lazy)`.
     #[inline]
     pub fn import(self) -> Draft<'a, StmtImport<'a>> {
         self.draft(StmtImport {
             names: &mut [],
+            is_lazy: None,
             span: Span::MISSING,
         })
     }
 
-    /// Starts `ImportFrom(identifier? module, alias* names, int? level)`.
+    /// Starts `ImportFrom(identifier? module, alias* names, int? level, int? is_lazy)`.
     #[inline]
     pub fn import_from(self) -> Draft<'a, StmtImportFrom<'a>> {
         self.draft(StmtImportFrom {
             module: None,
             names: &mut [],
             level: None,
+            is_lazy: None,
             span: Span::MISSING,
         })
     }
@@ -489,16 +491,12 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Starts `DictComp(expr key, expr value, comprehension* generators)`.
+    /// Starts `DictComp(expr key, expr? value, comprehension* generators)`.
     #[inline]
-    pub fn dict_comp(
-        self,
-        key: impl Into<Expr<'a>>,
-        value: impl Into<Expr<'a>>,
-    ) -> Draft<'a, ExprDictComp<'a>> {
+    pub fn dict_comp(self, key: impl Into<Expr<'a>>) -> Draft<'a, ExprDictComp<'a>> {
         self.draft(ExprDictComp {
             key: key.into(),
-            value: value.into(),
+            value: None,
             generators: &mut [],
             span: Span::MISSING,
         })
@@ -1575,6 +1573,13 @@ impl<'a> Draft<'a, StmtImport<'a>> {
         self
     }
 
+    /// Sets `is_lazy`.
+    #[inline]
+    pub fn is_lazy(mut self, is_lazy: i32) -> Self {
+        self.node.is_lazy = Some(is_lazy);
+        self
+    }
+
     /// Sets the position.
     #[inline]
     pub fn span(mut self, span: Span) -> Self {
@@ -1605,6 +1610,13 @@ impl<'a> Draft<'a, StmtImportFrom<'a>> {
     #[inline]
     pub fn level(mut self, level: i32) -> Self {
         self.node.level = Some(level);
+        self
+    }
+
+    /// Sets `is_lazy`.
+    #[inline]
+    pub fn is_lazy(mut self, is_lazy: i32) -> Self {
+        self.node.is_lazy = Some(is_lazy);
         self
     }
 
@@ -1829,6 +1841,13 @@ impl<'a> Draft<'a, ExprSetComp<'a>> {
 }
 
 impl<'a> Draft<'a, ExprDictComp<'a>> {
+    /// Sets `value`.
+    #[inline]
+    pub fn value(mut self, value: impl Into<Expr<'a>>) -> Self {
+        self.node.value = Some(value.into());
+        self
+    }
+
     /// Sets `generators`.
     #[inline]
     pub fn generators(

@@ -423,6 +423,7 @@ impl<'b> CloneIn<'b> for StmtImport<'_> {
     fn clone_in(&self, arena: &'b Arena) -> StmtImport<'b> {
         StmtImport {
             names: self.names.clone_in(arena),
+            is_lazy: self.is_lazy.clone_in(arena),
             span: self.span,
         }
     }
@@ -436,6 +437,7 @@ impl<'b> CloneIn<'b> for StmtImportFrom<'_> {
             module: self.module.clone_in(arena),
             names: self.names.clone_in(arena),
             level: self.level.clone_in(arena),
+            is_lazy: self.is_lazy.clone_in(arena),
             span: self.span,
         }
     }

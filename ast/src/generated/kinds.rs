@@ -815,7 +815,14 @@ static KINDS: [KindInfo; 113] = [
     KindInfo {
         name: "Import",
         ty: FieldType::Stmt,
-        fields: &[FieldInfo::new("names", FieldType::Alias, List)],
+        fields: &[
+            FieldInfo::new("names", FieldType::Alias, List),
+            FieldInfo {
+                since: Some(super::Version::new(3, 15)),
+                optional_since: None,
+                ..FieldInfo::new("is_lazy", FieldType::Int, Optional)
+            },
+        ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
         since: None,
@@ -827,6 +834,11 @@ static KINDS: [KindInfo; 113] = [
             FieldInfo::new("module", FieldType::Identifier, Optional),
             FieldInfo::new("names", FieldType::Alias, List),
             FieldInfo::new("level", FieldType::Int, Optional),
+            FieldInfo {
+                since: Some(super::Version::new(3, 15)),
+                optional_since: None,
+                ..FieldInfo::new("is_lazy", FieldType::Int, Optional)
+            },
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
@@ -994,7 +1006,11 @@ static KINDS: [KindInfo; 113] = [
         ty: FieldType::Expr,
         fields: &[
             FieldInfo::new("key", FieldType::Expr, One),
-            FieldInfo::new("value", FieldType::Expr, One),
+            FieldInfo {
+                since: None,
+                optional_since: Some(super::Version::new(3, 15)),
+                ..FieldInfo::new("value", FieldType::Expr, Optional)
+            },
             FieldInfo::new("generators", FieldType::Comprehension, List),
         ],
         attributes: EXPR_ATTRIBUTES,

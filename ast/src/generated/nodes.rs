@@ -374,6 +374,10 @@ pub struct StmtAssert<'a> {
 pub struct StmtImport<'a> {
     /// `alias* names`
     pub names: &'a mut [Alias<'a>],
+    /// 1 for `lazy import`.
+    ///
+    /// New in version 3.15.
+    pub is_lazy: Option<i32>,
     /// The place in the source.
     pub span: Span,
 }
@@ -386,6 +390,10 @@ pub struct StmtImportFrom<'a> {
     pub names: &'a mut [Alias<'a>],
     /// The number of leading dots.
     pub level: Option<i32>,
+    /// 1 for `lazy from`.
+    ///
+    /// New in version 3.15.
+    pub is_lazy: Option<i32>,
     /// The place in the source.
     pub span: Span,
 }
@@ -600,8 +608,10 @@ pub struct ExprSetComp<'a> {
 pub struct ExprDictComp<'a> {
     /// `expr key`
     pub key: Expr<'a>,
-    /// `expr value`
-    pub value: Expr<'a>,
+    /// Absent in `{**key for ...}`.
+    ///
+    /// Required before version 3.15.
+    pub value: Option<Expr<'a>>,
     /// `comprehension* generators`
     pub generators: &'a mut [Comprehension<'a>],
     /// The place in the source.

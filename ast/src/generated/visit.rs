@@ -1174,6 +1174,7 @@ pub fn walk_stmt_import<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor
         .visit_span(&node.span)
         .then(|| R::each(node.names.iter(), |item| visitor.visit_alias(item)))
+        .then(|| R::each(node.is_lazy.iter(), |&item| visitor.visit_int(item)))
 }
 
 /// Descends into `ImportFrom`.
@@ -1187,6 +1188,7 @@ pub fn walk_stmt_import_from<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
         .then(|| R::each(node.module.iter(), |&item| visitor.visit_identifier(item)))
         .then(|| R::each(node.names.iter(), |item| visitor.visit_alias(item)))
         .then(|| R::each(node.level.iter(), |&item| visitor.visit_int(item)))
+        .then(|| R::each(node.is_lazy.iter(), |&item| visitor.visit_int(item)))
 }
 
 /// Descends into `Global`.
@@ -1425,7 +1427,7 @@ pub fn walk_expr_dict_comp<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor
         .visit_span(&node.span)
         .then(|| visitor.visit_expr(&node.key))
-        .then(|| visitor.visit_expr(&node.value))
+        .then(|| R::each(node.value.iter(), |item| visitor.visit_expr(item)))
         .then(|| R::each(
             node.generators.iter(),
             |item| visitor.visit_comprehension(item),

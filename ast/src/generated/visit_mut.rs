@@ -1250,6 +1250,7 @@ pub fn walk_stmt_import<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
     visitor
         .visit_span(&mut node.span)
         .then(|| R::each(node.names.iter_mut(), |item| visitor.visit_alias(item)))
+        .then(|| R::each(node.is_lazy.iter_mut(), |item| visitor.visit_int(item)))
         .then(|| visitor.leave_span(&mut node.span))
 }
 
@@ -1264,6 +1265,7 @@ pub fn walk_stmt_import_from<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
         .then(|| R::each(node.module.iter_mut(), |item| visitor.visit_identifier(item)))
         .then(|| R::each(node.names.iter_mut(), |item| visitor.visit_alias(item)))
         .then(|| R::each(node.level.iter_mut(), |item| visitor.visit_int(item)))
+        .then(|| R::each(node.is_lazy.iter_mut(), |item| visitor.visit_int(item)))
         .then(|| visitor.leave_span(&mut node.span))
 }
 
@@ -1521,7 +1523,7 @@ pub fn walk_expr_dict_comp<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
     visitor
         .visit_span(&mut node.span)
         .then(|| visitor.visit_expr(&mut node.key))
-        .then(|| visitor.visit_expr(&mut node.value))
+        .then(|| R::each(node.value.iter_mut(), |item| visitor.visit_expr(item)))
         .then(|| R::each(
             node.generators.iter_mut(),
             |item| visitor.visit_comprehension(item),

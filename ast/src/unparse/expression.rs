@@ -106,11 +106,14 @@ impl<'a> Unparser<'a> {
             NodeRef::Set(node) => self.set(node.elts, Self::expr),
             NodeRef::ListComp(node) => self.comprehended("[", &node.elt, node.generators, "]"),
             NodeRef::SetComp(node) => self.comprehended("{", &node.elt, node.generators, "}"),
-            NodeRef::DictComp(node) => {
-                self.write("{");
-                self.expr(&node.key);
-                self.comprehended(": ", &node.value, node.generators, "}");
-            }
+            NodeRef::DictComp(node) => match &node.value {
+                Some(value) => {
+                    self.write("{");
+                    self.expr(&node.key);
+                    self.comprehended(": ", value, node.generators, "}");
+                }
+                None => self.comprehended("{**", &node.key, node.generators, "}"),
+            },
             NodeRef::GeneratorExp(node) => self.comprehended("(", &node.elt, node.generators, ")"),
             NodeRef::Await(node) => {
                 self.write("await ");

@@ -132,7 +132,10 @@ impl<'a> Unparser<'a> {
                 self.expr(&node.test);
                 self.prefixed_expr(", ", &node.msg);
             }
-            NodeRef::Import(node) => self.bracketed("import ", node.names, Self::alias, ""),
+            NodeRef::Import(node) => {
+                self.laziness(node.is_lazy);
+                self.bracketed("import ", node.names, Self::alias, "");
+            }
             NodeRef::ImportFrom(node) => self.import_from(node),
             NodeRef::Global(node) => self.declaration("global ", node.names),
             NodeRef::Nonlocal(node) => self.declaration("nonlocal ", node.names),
@@ -317,7 +320,14 @@ impl<'a> Unparser<'a> {
         self.bracketed(keyword, names, |this, name| this.name(name), "");
     }
 
+    fn laziness(&mut self, is_lazy: Option<i32>) {
+        if is_lazy.unwrap_or(0) != 0 {
+            self.write("lazy ");
+        }
+    }
+
     fn import_from(&mut self, node: &StmtImportFrom<'a>) {
+        self.laziness(node.is_lazy);
         self.write("from ");
         (0..node.level.unwrap_or(0)).for_each(|_| self.write("."));
         self.dotted_name(node.module.unwrap_or_default());

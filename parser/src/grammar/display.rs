@@ -93,7 +93,8 @@ impl<'a> Parser<'a> {
             return self.dict((Some(key), value), start);
         }
         let generators = self.comprehensions(&key, Kind::RightBrace)?;
-        Ok(self.arena.node(ExprDictComp { key, value, generators, span: self.span_from(start) }))
+        let (value, span) = (Some(value), self.span_from(start));
+        Ok(self.arena.node(ExprDictComp { key, value, generators, span }))
     }
 
     fn set(&mut self, elt: Expr<'a>, start: Place) -> Parse<Expr<'a>> {

@@ -12,7 +12,7 @@ impl<'a> Parser<'a> {
         let start = self.start();
         self.advance();
         let names = self.aliases(Self::dotted_name)?;
-        Ok(self.arena.node(StmtImport { names, span: self.span_from(start) }))
+        Ok(self.arena.node(StmtImport { names, is_lazy: None, span: self.span_from(start) }))
     }
 
     #[inline(never)]
@@ -41,7 +41,13 @@ impl<'a> Parser<'a> {
             self.diamond_operator |= names.iter().any(|alias| alias.name == "barry_as_FLUFL");
         }
         let span = self.span_from(start);
-        Ok(self.arena.node(StmtImportFrom { module, names, level: Some(level), span }))
+        Ok(self.arena.node(StmtImportFrom {
+            module,
+            names,
+            level: Some(level),
+            is_lazy: None,
+            span,
+        }))
     }
 
     /// One or more names, each perhaps with `as`. A comma may end them only before a parenthesis.

@@ -182,6 +182,7 @@ impl<'o> Bench<'o> {
 }
 
 fn valid_source(bytes: &[u8]) -> Option<String> {
-    let text = str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}');
-    ruff_python_parser::parse_module(text).is_ok().then(|| text.into())
+    let text = pyast_parser::decode(bytes).ok()?;
+    pyast_parser::parse(&pyast::Arena::new(), &text).ok()?;
+    ruff_python_parser::parse_module(&text).is_ok().then(|| text.into())
 }

@@ -17,6 +17,7 @@
 
 mod bench;
 mod benchmarks;
+mod trees;
 
 use std::env;
 use std::path::PathBuf;

@@ -18,15 +18,19 @@
 
 mod cache;
 mod difference;
+mod random_source;
 mod reference;
 mod run;
 mod tally;
+mod trees;
 
 pub use difference::first_difference;
 pub use fastrand::Rng;
+pub use random_source::{random_expression, random_module};
 pub use reference::{Answer, Reference};
 pub use run::{Options, Run};
 pub use tally::Outcome;
+pub use trees::{parse, parse_with, round_trip, source};
 pub use xtask_harness::{Input, PYTHON_3_13, PYTHON_3_14, PYTHON_3_15, Python, cases};
 
 /// A check, which its file registers with `inventory::submit!`.
@@ -41,3 +45,8 @@ pub struct Check {
 }
 
 inventory::collect!(Check);
+
+/// The manual's examples run here, where every library crate is at hand.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/python-ast.md")]
+struct PythonAstPage;

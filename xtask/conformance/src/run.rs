@@ -96,6 +96,12 @@ impl Run {
         Rng::with_seed(self.options.seed)
     }
 
+    /// Random texts from the run's seed, of which a full run makes `full`.
+    pub fn random(&self, full: usize, mut generate: impl FnMut(&mut Rng) -> String) -> Vec<Input> {
+        let mut rng = self.rng();
+        (0..self.scaled(full)).map(|_| Input::generated(generate(&mut rng))).collect()
+    }
+
     /// The function `function` of `reference/SCRIPT.py`, as CPython `version` runs it.
     pub fn reference(&self, version: Version, script: &str, function: &str) -> Result<Reference> {
         Reference::new(Python::find(version)?, script, function)

@@ -6,7 +6,7 @@ use super::super::reflect::FieldType;
 use super::super::*;
 use super::item::{FromItem, Item, Mismatch};
 use super::reader::Members;
-pub(super) const GRAMMAR_FINGERPRINT: [u8; 8] = [213, 156, 233, 57, 19, 96, 156, 72];
+pub(super) const GRAMMAR_FINGERPRINT: [u8; 8] = [58, 57, 128, 198, 104, 80, 135, 74];
 
 /// A node of any type, until its parent takes it.
 #[allow(unreachable_pub, reason = "it is named by `Item`")]
@@ -358,6 +358,7 @@ pub(super) fn construct<'a>(
                         .arena()
                         .node(StmtImport {
                             names: members.take()?,
+                            is_lazy: members.take()?,
                             span: members.span()?,
                         }),
                 )
@@ -370,6 +371,7 @@ pub(super) fn construct<'a>(
                             module: members.take()?,
                             names: members.take()?,
                             level: members.take()?,
+                            is_lazy: members.take()?,
                             span: members.span()?,
                         }),
                 )

@@ -110,7 +110,7 @@ fn grouped(digits: impl Iterator<Item = char>, size: usize, separator: Option<ch
 
 /// Zeros that fill the width are digits of the number, and so are grouped with the others.
 fn lay_out(lead: &str, digits: &str, group_size: usize, tail: &str, spec: &Spec) -> Vec<u32> {
-    let is_zero_filled = spec.fill == '0'.into() && spec.align == '=' && !digits.is_empty();
+    let is_zero_filled = spec.fill == u32::from('0') && spec.align == '=' && !digits.is_empty();
     let room = if is_zero_filled { spec.width.saturating_sub(lead.len() + tail.len()) } else { 0 };
     let separators = spec.grouping.map_or(0, |_| room.saturating_sub(1) / (group_size + 1));
     let zeros = std::iter::repeat_n('0', (room - separators).saturating_sub(digits.len()));

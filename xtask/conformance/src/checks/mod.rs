@@ -1,3 +1,8 @@
 //! The checks. Each file registers its own.
 
+mod dump;
+mod helpers;
+mod json;
 mod repr;
+mod unparse;
+mod unparse_built;
