@@ -56,6 +56,8 @@ pub struct Diagnostic {
     pub end_lineno: Option<i32>,
     /// The column after the last one.
     pub end_offset: Option<i32>,
+    /// Advice that CPython does not give, such as the flag that would allow the syntax.
+    pub hint: Option<String>,
 }
 
 impl Diagnostic {
@@ -68,6 +70,7 @@ impl Diagnostic {
             offset: None,
             end_lineno: None,
             end_offset: None,
+            hint: None,
         }
     }
 
@@ -85,6 +88,19 @@ impl Diagnostic {
         }
     }
 
+    /// Places the diagnostic from one line and offset to another.
+    #[must_use]
+    pub fn between(self, start: (i32, i32), end: (i32, i32)) -> Self {
+        let ((lineno, offset), (end_lineno, end_offset)) = (Some(start).unzip(), Some(end).unzip());
+        Self { lineno, offset, end_lineno, end_offset, ..self }
+    }
+
+    /// Adds a hint.
+    #[must_use]
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
     /// Whether the program is valid despite this.
     pub fn is_warning(&self) -> bool {
         self.class == Class::SyntaxWarning
@@ -94,11 +110,15 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.class.name(), self.message)?;
+        // CPython means "unknown" by a number below 1.
         match (self.lineno, self.offset) {
-            (Some(line), Some(column)) => write!(formatter, " (line {line}, column {column})"),
-            (Some(line), None) => write!(formatter, " (line {line})"),
-            (None, _) => Ok(()),
+            (Some(line @ 1..), Some(column @ 1..)) => {
+                write!(formatter, " (line {line}, column {column})")?
+            }
+            (Some(line @ 1..), _) => write!(formatter, " (line {line})")?,
+            _ => {}
         }
+        self.hint.iter().try_for_each(|hint| write!(formatter, "; {hint}"))
     }
 }
 

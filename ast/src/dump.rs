@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::escape::Printable;
 use crate::reflect::{FieldInfo, Value};
 use crate::repr::push_i64;
 use crate::{Constant, Node, NodeRef, Version, stack};
@@ -22,7 +23,7 @@ pub struct DumpOptions<'i> {
     pub indent: Option<&'i str>,
     /// Show empty lists.
     pub show_empty: bool,
-    /// The version whose fields are shown. A later field is shown only if it holds something.
+    /// The version whose fields and Unicode apply. A later field is shown only if it holds something.
     pub version: Version,
 }
 
@@ -94,6 +95,10 @@ impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
         Self { options, writer, out: String::new(), separator, members: Vec::new() }
     }
 
+    fn constant(&mut self, value: Constant<'a>) {
+        value.repr_keeping(Printable::of(self.options.version)).push_to(&mut self.out);
+    }
+
     fn value(&mut self, value: Value<'t, 'a>) -> io::Result<()> {
         match value {
             Value::Node(node) => return stack::guard(|| self.node(node)),
@@ -103,9 +108,9 @@ impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
                 self.nested(list.iter(), Self::value)?;
                 self.out.push(']');
             }
-            Value::Str(text) => Constant::from(text).repr().push_to(&mut self.out),
+            Value::Str(text) => self.constant(text.into()),
             Value::Int(number) => push_i64(&mut self.out, number),
-            Value::Constant(constant) => constant.repr().push_to(&mut self.out),
+            Value::Constant(constant) => self.constant(*constant),
             // Python's grammar has no other type of field.
             _ => self.out.push_str("None"),
         }

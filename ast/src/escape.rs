@@ -2,23 +2,34 @@
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 
-use crate::Str;
+use crate::unicode::is_new_in_unicode_17;
+use crate::{Str, Version};
 
 /// The characters that may stand for themselves in a literal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Printable {
     /// Those that `ascii()` keeps.
     Ascii,
     /// Those that Python 3.14's `repr()` keeps.
+    #[default]
     Unicode16,
+    /// Those that Python 3.15's `repr()` keeps.
+    Unicode17,
 }
 
 impl Printable {
+    pub(crate) fn of(version: Version) -> Self {
+        if version < Version::PYTHON_3_15 { Self::Unicode16 } else { Self::Unicode17 }
+    }
+
     pub(crate) fn contains(self, character: char) -> bool {
         use GeneralCategory as Category;
         match self {
             _ if character.is_ascii() => !character.is_ascii_control(),
             Self::Ascii => false,
+            Self::Unicode17 => {
+                Self::Unicode16.contains(character) || is_new_in_unicode_17(character)
+            }
             Self::Unicode16 => !matches!(
                 get_general_category(character),
                 Category::Control

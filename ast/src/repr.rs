@@ -25,12 +25,16 @@ impl<'a> Constant<'a> {
     /// assert_eq!(value.ascii().to_string(), r#"("it's \xe9", 1e+16, (1-2j))"#);
     /// ```
     pub fn repr(&self) -> Repr<'a> {
-        Repr { value: *self, printable: Printable::Unicode16 }
+        self.repr_keeping(Printable::Unicode16)
+    }
+
+    pub(crate) fn repr_keeping(&self, printable: Printable) -> Repr<'a> {
+        Repr { value: *self, printable }
     }
 
     /// Displays the value as Python's `ascii()` does: as [`Constant::repr`], in ASCII alone.
     pub fn ascii(&self) -> Repr<'a> {
-        Repr { value: *self, printable: Printable::Ascii }
+        self.repr_keeping(Printable::Ascii)
     }
 
     /// The name of the value's Python type, such as `NoneType` or `int`.

@@ -38,8 +38,8 @@ pub(crate) fn to_stderr(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-pub(crate) fn source(tree: &Mod<'_>) -> Result {
-    write(|out| writeln!(out, "{}", pyast::unparse(tree)))
+pub(crate) fn source(tree: &Mod<'_>, version: Version) -> Result {
+    write(|out| writeln!(out, "{}", pyast::unparse_for(tree, version)))
 }
 
 /// The defaults of `python -m ast`.

@@ -26,13 +26,15 @@ pub(crate) fn diagnostics<'d>(
         let title = level
             .with_name(diagnostic.class.name())
             .primary_title(escape_controls(&diagnostic.message));
-        finish(match lines.as_ref().and_then(|lines| Excerpt::new(lines, diagnostic, unit)) {
+        let group = match lines.as_ref().and_then(|lines| Excerpt::new(lines, diagnostic, unit)) {
             Some(Excerpt { first_line, text, marked }) => {
                 let snippet = Snippet::source(text).path(&name).line_start(first_line);
                 title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
             }
             None => title.element(origin(&name, diagnostic)),
-        })
+        };
+        let hint = diagnostic.hint.iter().map(|hint| Level::HELP.message(escape_controls(hint)));
+        finish(group.elements(hint))
     };
     diagnostics.into_iter().map(render).collect()
 }

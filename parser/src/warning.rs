@@ -22,3 +22,14 @@ pub(crate) fn invalid_escape(escape: &str, line: i32) -> Diagnostic {
 pub(crate) fn number_touches_keyword(form: &str, line: i32) -> Diagnostic {
     warning(format!("invalid {form} literal"), line)
 }
+
+/// For `from . lazy import x`, which imports from a module named `lazy`.
+#[cold]
+pub(crate) fn misplaced_lazy(level: usize, line: i32) -> Diagnostic {
+    let dots = ".".repeat(level);
+    let message = format!(
+        "'from {dots} lazy import' is the same as 'from {dots}lazy import'; \
+         did you mean 'lazy from {dots} import'?"
+    );
+    warning(message, line)
+}

@@ -46,7 +46,7 @@ impl Unparser<'_> {
             Constant::FrozenSet(items @ [_, ..]) => {
                 self.bracketed("frozenset({", items, item, "})")
             }
-            _ => value.repr().push_to(&mut self.out),
+            _ => value.repr_keeping(self.printable).push_to(&mut self.out),
         }
     }
 

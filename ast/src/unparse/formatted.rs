@@ -97,7 +97,7 @@ impl<'a> Unparser<'a> {
                 quotes.iter_mut().for_each(|quotes| quotes.avoid(&self.out[start..]));
             } else {
                 let text = joined(&scratch, run);
-                quotes.take_if(|quotes| !quotes.push_text(&mut self.out, text));
+                quotes.take_if(|quotes| !quotes.push_text(&mut self.out, text, self.printable));
                 texts.push((start - opening..self.out.len() - opening, text));
             }
         }
@@ -108,7 +108,7 @@ impl<'a> Unparser<'a> {
             self.write(TRIPLE_SINGLE);
             for (range, text) in texts {
                 self.write(&written[mem::replace(&mut copied, range.end)..range.start]);
-                push_quoted_by(&mut self.out, text, '\'', true);
+                push_quoted_by(&mut self.out, text, self.printable, '\'', true);
             }
             self.write(&written[copied..]);
             return self.write(TRIPLE_SINGLE);

@@ -12,8 +12,9 @@ mod statement;
 use std::collections::HashMap;
 
 use self::operator::Precedence;
+use crate::escape::Printable;
 use crate::reflect::FieldType;
-use crate::{Expr, Node, NodeRef};
+use crate::{Expr, Node, NodeRef, Version};
 
 /// Returns source code for a node of any kind: the text of Python 3.14's `ast.unparse`.
 ///
@@ -29,7 +30,12 @@ use crate::{Expr, Node, NodeRef};
 /// assert_eq!(unparse(&power), "(-3) ** n");
 /// ```
 pub fn unparse<'a>(node: impl Node<'a>) -> String {
-    let mut unparser = Unparser::default();
+    unparse_for(node, Version::DEFAULT)
+}
+
+/// As [`unparse`], but strings keep the characters that `version` of Python can print.
+pub fn unparse_for<'a>(node: impl Node<'a>, version: Version) -> String {
+    let mut unparser = Unparser { printable: Printable::of(version), ..Unparser::default() };
     unparser.root(node.as_node());
     unparser.out
 }
@@ -56,6 +62,7 @@ enum Dialect {
 struct Unparser<'a> {
     out: String,
     dialect: Dialect,
+    printable: Printable,
     /// How many blocks are open.
     depth: usize,
     /// The tag of the `# type: ignore` comment on each line that has one.

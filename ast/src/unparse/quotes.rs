@@ -9,12 +9,12 @@ const TRIPLE_DOUBLE: &str = "\"\"\"";
 pub(super) const TRIPLE_SINGLE: &str = "'''";
 
 /// Appends a docstring, which keeps its line breaks and tabs.
-pub(super) fn push_docstring(out: &mut String, text: Str<'_>) {
+pub(super) fn push_docstring(out: &mut String, text: Str<'_>, printable: Printable) {
     let opening = out.len();
     out.push_str(TRIPLE_DOUBLE);
     let start = out.len();
     let mut has_double_quote = false;
-    push_escaped(out, text, Printable::Unicode16, |out, character| {
+    push_escaped(out, text, printable, |out, character| {
         has_double_quote |= character == '"';
         out.push(character);
         true
@@ -25,7 +25,7 @@ pub(super) fn push_docstring(out: &mut String, text: Str<'_>) {
     let mut quotes = Quotes(vec![TRIPLE_DOUBLE, TRIPLE_SINGLE]);
     if !quotes.fit_text(out, start) {
         out.truncate(start);
-        push_quoted_by(out, text, '\'', false);
+        push_quoted_by(out, text, printable, '\'', false);
         quotes.0 = vec![TRIPLE_SINGLE];
     }
     out.replace_range(opening..start, quotes.best());
@@ -33,8 +33,14 @@ pub(super) fn push_docstring(out: &mut String, text: Str<'_>) {
 }
 
 /// Appends the literal text of an f-string, or the inside of a plain string, escaping `quote`.
-pub(super) fn push_quoted_by(out: &mut String, text: Str<'_>, quote: char, doubles_braces: bool) {
-    push_escaped(out, text, Printable::Unicode16, |out, character| {
+pub(super) fn push_quoted_by(
+    out: &mut String,
+    text: Str<'_>,
+    printable: Printable,
+    quote: char,
+    doubles_braces: bool,
+) {
+    push_escaped(out, text, printable, |out, character| {
         match character {
             '{' | '}' if doubles_braces => out.push(character),
             _ if character == quote => out.push('\\'),
@@ -79,16 +85,21 @@ impl Quotes {
     }
 
     /// Appends literal text of an f-string, and returns whether any quote is left for it.
-    pub(super) fn push_text(&mut self, out: &mut String, text: Str<'_>) -> bool {
+    pub(super) fn push_text(
+        &mut self,
+        out: &mut String,
+        text: Str<'_>,
+        printable: Printable,
+    ) -> bool {
         let start = out.len();
-        push_quoted_by(out, text, '\0', true);
+        push_quoted_by(out, text, printable, '\0', true);
         if self.fit_text(out, start) {
             return true;
         }
         let written = &out[start..];
         let escaped = if written.contains('\'') && !written.contains('"') { '"' } else { '\'' };
         out.truncate(start);
-        push_quoted_by(out, text, escaped, true);
+        push_quoted_by(out, text, printable, escaped, true);
         let Some(&quote) = self.0.iter().find(|quote| quote.starts_with(escaped)) else {
             return false;
         };

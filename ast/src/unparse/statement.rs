@@ -170,7 +170,7 @@ impl<'a> Unparser<'a> {
         if let (Some(docstring), [Stmt::Expr(first), rest @ ..]) = (docstring_of(body), body) {
             self.line("");
             first.value.as_constant().into_iter().for_each(|constant| self.kind_prefix(constant));
-            push_docstring(&mut self.out, docstring);
+            push_docstring(&mut self.out, docstring, self.printable);
             self.statements(rest);
         } else {
             self.statements(body);

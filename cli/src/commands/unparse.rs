@@ -34,6 +34,6 @@ impl Unparse {
             type_comments: self.type_comments,
             ..input.options()
         };
-        output::source(&input.tree(&arena, &options)?)
+        output::source(&input.tree(&arena, &options)?, options.feature_version)
     }
 }

@@ -1,12 +1,13 @@
 //! From the bytes of a file to its text.
 
 mod codec;
+mod multibyte;
 
 use std::borrow::Cow;
 
 use pyast::{Class, Diagnostic};
 
-use self::codec::Codec;
+use self::codec::{Codec, Undecodable};
 
 /// Decodes a source file as CPython does: as UTF-8, unless one of its first two lines declares a
 /// coding. A byte order mark is dropped.
@@ -22,44 +23,63 @@ use self::codec::Codec;
 /// If the codec is unknown, or the bytes are not text in it.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     if let Some(encoding) = wide_encoding(bytes) {
-        return Err(error(format!(
-            "source code string cannot contain null bytes: the file is {encoding}, \
-             and must be saved as UTF-8"
-        )));
+        let hint = format!("the file is {encoding}, and must be saved as UTF-8");
+        return Err(null_byte().with_hint(hint));
     }
+    decode_narrow(bytes).map_err(|error| if bytes.contains(&0) { null_byte() } else { error })
+}
+
+fn decode_narrow(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     let after_mark = bytes.strip_prefix(b"\xef\xbb\xbf");
     let bytes = after_mark.unwrap_or(bytes);
-    let Some((name, line)) = declared_coding(bytes) else {
-        return utf8(bytes, "; declare the file's encoding in a coding line, or save it as UTF-8");
+    let declared = declared_coding(bytes).map(|(name, line)| (common_spelling(name), line));
+    let Some((name, line)) = declared.filter(|&(name, _)| name != "utf-8") else {
+        return codec::utf8(bytes).map(Cow::Borrowed).map_err(|fault| not_utf8(bytes, &fault));
     };
-    let name = common_spelling(name);
-    let at_declaration = |message| Diagnostic { lineno: Some(line), ..error(message) };
-    if name == "utf-8" {
-        return utf8(bytes, "");
-    }
     if after_mark.is_some() {
-        return Err(at_declaration(format!("encoding problem: {name} with BOM")));
+        let length = lines(bytes).nth(line as usize - 1).map_or(0, <[u8]>::len);
+        let error = error(format!("encoding problem: {name} with BOM"));
+        return Err(error.between((line, 0), (line, length as i32)));
     }
-    let codec =
-        Codec::named(name).ok_or_else(|| at_declaration(format!("unknown encoding: {name}")))?;
-    codec.decode(bytes).map_err(|offset| undecodable(name, bytes, offset, ""))
+    let codec = Codec::named(name).ok_or_else(|| nowhere(format!("unknown encoding: {name}")))?;
+    codec.decode(bytes).map_err(|fault| undecodable(bytes, &fault))
 }
 
 fn error(message: String) -> Diagnostic {
     Diagnostic::new(Class::SyntaxError, message)
 }
 
-fn utf8<'s>(bytes: &'s [u8], advice: &str) -> Result<Cow<'s, str>, Diagnostic> {
-    let text = str::from_utf8(bytes).map(Cow::Borrowed);
-    text.map_err(|error| undecodable("utf-8", bytes, error.valid_up_to(), advice))
+pub(crate) fn null_byte() -> Diagnostic {
+    error("source code string cannot contain null bytes".into())
+}
+
+/// An error with the place that CPython gives to those of a codec.
+fn nowhere(message: String) -> Diagnostic {
+    Diagnostic { lineno: Some(0), offset: Some(-1), ..error(message) }
 }
 
 #[cold]
-fn undecodable(codec: &str, bytes: &[u8], offset: usize, advice: &str) -> Diagnostic {
-    let byte = bytes.get(offset).copied().unwrap_or_default();
-    let message =
-        format!("'{codec}' codec can't decode byte {byte:#04x} in position {offset}{advice}");
-    Diagnostic { lineno: lines(&bytes[..offset]).count().try_into().ok(), ..error(message) }
+fn not_utf8(bytes: &[u8], fault: &Undecodable) -> Diagnostic {
+    let (last, line) = lines(&bytes[..fault.offset]).zip(1..=i32::MAX).last().unwrap_or_default();
+    let column = i32::try_from(String::from_utf8_lossy(last).chars().count() + 1).unwrap_or(0);
+    let message = format!(
+        "Non-UTF-8 code starting with '\\x{:02x}' on line {line}, but no encoding declared; \
+         see https://peps.python.org/pep-0263/ for details",
+        bytes[fault.offset]
+    );
+    error(message).between((line, column), (line, column))
+}
+
+#[cold]
+fn undecodable(bytes: &[u8], fault: &Undecodable) -> Diagnostic {
+    let &Undecodable { codec, offset, length, reason } = fault;
+    // CPython has made each line ending one byte by now.
+    let position = offset - memchr::memmem::find_iter(&bytes[..offset], "\r\n").count();
+    let what = match length {
+        1 => format!("byte {:#04x} in position {position}", bytes[offset]),
+        _ => format!("bytes in position {position}-{}", position + length - 1),
+    };
+    nowhere(format!("'{codec}' codec can't decode {what}: {reason}"))
 }
 
 /// Recognizes UTF-16 and UTF-32, by a byte order mark or by the zeros between ASCII characters.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use pyast::{Class, ColumnUnit, Diagnostic, LineIndex, MAX_DEPTH};
+use pyast::{Arena, Class, ColumnUnit, Diagnostic, LineIndex, MAX_DEPTH, Version};
 
 use crate::failure::{Failure, Reason};
 use crate::lexer::{Kind, LexError, TokenStream};
-use crate::{MAX_SOURCE_LENGTH, Options};
+use crate::{MAX_SOURCE_LENGTH, Options, grammar};
 
 /// The error for a source that the parser refused.
 ///
@@ -14,10 +14,30 @@ use crate::{MAX_SOURCE_LENGTH, Options};
 #[cold]
 #[inline(never)]
 pub(crate) fn diagnose(source: &str, options: &Options, failure: &Failure) -> Diagnostic {
+    let error = explain(source, options, failure);
+    if is_3_15_syntax(source, options, failure) {
+        return error.with_hint("this is valid in Python 3.15: use --feature-version 3.15");
+    }
+    error
+}
+
+/// Whether Python 3.15 has no fault to find in the line of the failure.
+fn is_3_15_syntax(source: &str, options: &Options, failure: &Failure) -> bool {
+    let is_candidate =
+        matches!(failure.reason, Reason::Syntax | Reason::Lexer(_) | Reason::Literal(_));
+    if !is_candidate || options.feature_version >= Version::PYTHON_3_15 {
+        return false;
+    }
+    let newer = Options { feature_version: Version::PYTHON_3_15, ..*options };
+    let Err(later) = grammar::parse(&Arena::new(), source, &newer) else { return true };
+    source.get(failure.range.end..later.range.start).is_some_and(|between| between.contains('\n'))
+}
+
+fn explain(source: &str, options: &Options, failure: &Failure) -> Diagnostic {
     let syntax_error = |message: String| Diagnostic::new(Class::SyntaxError, message);
     let error = match &failure.reason {
         Reason::NullByte => {
-            return syntax_error("source code string cannot contain null bytes".into());
+            return crate::decode::null_byte();
         }
         Reason::TooLong => {
             return syntax_error(format!("source is longer than {MAX_SOURCE_LENGTH} bytes"));

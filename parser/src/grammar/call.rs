@@ -35,6 +35,13 @@ impl<'a> Parser<'a> {
             } else if self.at(Kind::Star) {
                 self.require(!unpacked_keywords)?;
                 let argument = self.starred(Binding::None)?;
+                if self.at_comprehension() && admits_generator {
+                    self.require(
+                        self.scratch.expressions.mark() == args
+                            && self.scratch.keywords.mark() == keywords,
+                    )?;
+                    return Ok((single(self.arena, self.generator(argument, opening)?), &mut []));
+                }
                 self.scratch.expressions.push(argument);
             } else {
                 let argument = self.named_expression()?;

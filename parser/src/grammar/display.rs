@@ -2,7 +2,7 @@
 
 use pyast::{
     Comprehension, Expr, ExprContext, ExprDict, ExprDictComp, ExprGeneratorExp, ExprList,
-    ExprListComp, ExprSet, ExprSetComp,
+    ExprListComp, ExprSet, ExprSetComp, ExprStarred,
 };
 
 use super::expression::{Binding, is_bare_assignment};
@@ -27,14 +27,42 @@ impl<'a> Parser<'a> {
                 let inner = self.yield_expression()?;
                 return self.expect(Kind::RightParen).map(|()| inner);
             }
-            _ => self.star_named_expression()?,
+            Kind::Star => return self.starred_in_parentheses(start),
+            _ => self.named_expression()?,
         };
         if self.at(Kind::Comma) {
             let elts = self.elements(first, Kind::RightParen)?;
             return Ok(self.tuple_node(elts, start));
         }
-        self.require(!first.is_starred())?;
         if self.eat(Kind::RightParen) { Ok(first) } else { self.generator(first, start) }
+    }
+
+    /// A tuple or a generator expression that starts with `*`. Only the latter can unpack an
+    /// expression that binds as loosely as a comparison.
+    #[cold]
+    fn starred_in_parentheses(&mut self, start: Place) -> Parse<Expr<'a>> {
+        let star = self.start();
+        self.advance();
+        let (value, is_tight) = self.unpacked_operand()?;
+        let (ctx, span) = (ExprContext::Load, self.span_from(star));
+        let first = self.arena.node(ExprStarred { value, ctx, span });
+        if !is_tight || !self.at(Kind::Comma) {
+            return self.generator(first, start);
+        }
+        let elts = self.elements(first, Kind::RightParen)?;
+        Ok(self.tuple_node(elts, start))
+    }
+
+    /// The expression after a `*` or `**`, and whether it binds more tightly than a comparison.
+    fn unpacked_operand(&mut self) -> Parse<(Expr<'a>, bool)> {
+        if matches!(self.kind(), Kind::Not | Kind::Lambda) {
+            return Ok((self.expression()?, false));
+        }
+        let start = self.start();
+        let tight = self.above(Binding::Comparison)?;
+        let end = self.start();
+        let whole = self.continue_from(tight, start, Binding::None)?;
+        Ok((whole, self.start() == end))
     }
 
     /// The rest of a generator expression whose opening parenthesis is at `start`.
@@ -77,9 +105,13 @@ impl<'a> Parser<'a> {
             let span = self.span_from(start);
             return Ok(self.arena.node(ExprDict { keys: &mut [], values: &mut [], span }));
         }
-        if self.at(Kind::DoubleStar) {
-            let first = self.entry()?;
-            return self.dict(first, start);
+        if self.eat(Kind::DoubleStar) {
+            let (value, is_tight) = self.unpacked_operand()?;
+            if is_tight && !self.at_comprehension() {
+                return self.dict((None, value), start);
+            }
+            self.require(self.has_3_15_syntax())?;
+            return self.dict_comprehension(value, None, start);
         }
         let key_start = self.start();
         let key = self.star_named_expression()?;
@@ -92,9 +124,18 @@ impl<'a> Parser<'a> {
         if !self.at_comprehension() {
             return self.dict((Some(key), value), start);
         }
+        self.dict_comprehension(key, Some(value), start)
+    }
+
+    /// Without a `value`, `key` is a mapping to unpack.
+    fn dict_comprehension(
+        &mut self,
+        key: Expr<'a>,
+        value: Option<Expr<'a>>,
+        start: Place,
+    ) -> Parse<Expr<'a>> {
         let generators = self.comprehensions(&key, Kind::RightBrace)?;
-        let (value, span) = (Some(value), self.span_from(start));
-        Ok(self.arena.node(ExprDictComp { key, value, generators, span }))
+        Ok(self.arena.node(ExprDictComp { key, value, generators, span: self.span_from(start) }))
     }
 
     fn set(&mut self, elt: Expr<'a>, start: Place) -> Parse<Expr<'a>> {
@@ -148,7 +189,7 @@ impl<'a> Parser<'a> {
         element: &Expr<'a>,
         closing: Kind,
     ) -> Parse<&'a mut [Comprehension<'a>]> {
-        self.require(!element.is_starred())?;
+        self.require(!element.is_starred() || self.has_3_15_syntax())?;
         let (first, mut rest) = (self.comprehension()?, Vec::new());
         while !self.eat(closing) {
             rest.push(self.comprehension()?);

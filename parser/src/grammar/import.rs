@@ -1,29 +1,47 @@
 //! The two import statements.
 
-use pyast::{Alias, Stmt, StmtImport, StmtImportFrom};
+use pyast::{Alias, Expr, Stmt, StmtImport, StmtImportFrom};
 
+use super::expression::is_parenthesized;
 use super::scratch::single;
 use super::{Parse, Parser};
-use crate::lexer::Kind;
+use crate::lexer::{Kind, Place};
+use crate::warning;
 
 impl<'a> Parser<'a> {
-    #[inline(never)]
-    pub(super) fn import(&mut self) -> Parse<Stmt<'a>> {
-        let start = self.start();
-        self.advance();
-        let names = self.aliases(Self::dotted_name)?;
-        Ok(self.arena.node(StmtImport { names, is_lazy: None, span: self.span_from(start) }))
+    /// An import after `word`, which was read as an expression and must be `lazy`.
+    #[cold]
+    pub(super) fn lazy_import(&mut self, word: &Expr<'a>, start: Place) -> Parse<Stmt<'a>> {
+        // A name that is only normalized to the word takes more bytes.
+        let is_lazy = word.as_name().is_some_and(|name| {
+            name.id == "lazy" && name.span.end_col_offset - name.span.col_offset == 4
+        });
+        self.require(is_lazy && !is_parenthesized(word, start) && self.has_3_15_syntax())?;
+        if self.at(Kind::Import) { self.import(start, true) } else { self.import_from(start, true) }
+    }
+
+    /// The `is_lazy` field, which versions before 3.15 lack.
+    fn laziness(&self, is_lazy: bool) -> Option<i32> {
+        self.has_3_15_syntax().then_some(is_lazy.into())
     }
 
     #[inline(never)]
-    pub(super) fn import_from(&mut self) -> Parse<Stmt<'a>> {
-        let start = self.start();
+    pub(super) fn import(&mut self, start: Place, is_lazy: bool) -> Parse<Stmt<'a>> {
+        self.advance();
+        let names = self.aliases(Self::dotted_name)?;
+        let is_lazy = self.laziness(is_lazy);
+        Ok(self.arena.node(StmtImport { names, is_lazy, span: self.span_from(start) }))
+    }
+
+    #[inline(never)]
+    pub(super) fn import_from(&mut self, start: Place, is_lazy: bool) -> Parse<Stmt<'a>> {
         self.advance();
         let mut level = 0;
         while matches!(self.kind(), Kind::Dot | Kind::Ellipsis) {
             level += self.lexer.text().len() as i32;
             self.advance();
         }
+        let (module_start, dots_end) = (self.start(), self.lexer.token.previous_end);
         let module =
             if level > 0 && self.at(Kind::Import) { None } else { Some(self.dotted_name()?) };
         self.expect(Kind::Import)?;
@@ -37,7 +55,16 @@ impl<'a> Parser<'a> {
         } else {
             self.aliases(Self::identifier)?
         };
+        if level > 0
+            && self.has_3_15_syntax()
+            && !is_lazy
+            && module == Some("lazy")
+            && module_start != dots_end
+        {
+            self.lexer.warnings.push(warning::misplaced_lazy(level as usize, module_start.line()));
+        }
         if level == 0 && module == Some("__future__") {
+            self.require(!is_lazy)?;
             self.diamond_operator |= names.iter().any(|alias| alias.name == "barry_as_FLUFL");
         }
         let span = self.span_from(start);
@@ -45,7 +72,7 @@ impl<'a> Parser<'a> {
             module,
             names,
             level: Some(level),
-            is_lazy: None,
+            is_lazy: self.laziness(is_lazy),
             span,
         }))
     }

@@ -267,6 +267,11 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    #[inline]
+    fn has_3_15_syntax(&self) -> bool {
+        self.lexer.options.feature_version >= Version::PYTHON_3_15
+    }
+
     /// Stops if the feature version is older than 3.`minor`.
     #[inline]
     fn require_version(&mut self, minor: u8, subject: &'static str) -> Parse<()> {

@@ -151,18 +151,21 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    /// Strings, a number with an optional minus, or a real number plus or minus an imaginary one.
+    /// Strings, a number with an optional sign, or a real number plus or minus an imaginary one.
     fn literal(&mut self) -> Parse<Expr<'a>> {
         if self.kind().starts_string() {
             return self.strings();
         }
         let start = self.start();
-        let is_negative = self.eat(Kind::Minus);
+        let sign = match self.eat(Kind::Minus) {
+            true => Some(Unaryop::USub),
+            false => (self.has_3_15_syntax() && self.eat(Kind::Plus)).then_some(Unaryop::UAdd),
+        };
         let is_real = !self.at(Kind::Imaginary);
         let mut left = self.number()?;
-        if is_negative {
+        if let Some(op) = sign {
             let span = self.span_from(start);
-            left = self.arena.node(ExprUnaryOp { op: Unaryop::USub, operand: left, span });
+            left = self.arena.node(ExprUnaryOp { op, operand: left, span });
         }
         if !matches!(self.kind(), Kind::Plus | Kind::Minus) {
             return Ok(left);

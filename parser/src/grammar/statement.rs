@@ -130,8 +130,8 @@ impl<'a> Parser<'a> {
                 let names = self.declared_names()?;
                 arena.node(StmtNonlocal { names, span: self.span_from(start) })
             }
-            Kind::Import => self.import()?,
-            Kind::From => self.import_from()?,
+            Kind::Import => self.import(start, false)?,
+            Kind::From => self.import_from(start, false)?,
             Kind::Type if self.peek().is_name() => self.type_alias()?,
             _ => self.expression_statement()?,
         })
@@ -155,6 +155,7 @@ impl<'a> Parser<'a> {
             Kind::Equal => self.assignment(value, start),
             Kind::AugmentedAssign => self.augmented_assignment(value, start),
             Kind::Colon => self.annotated_assignment(value, start),
+            Kind::Import | Kind::From => self.lazy_import(&value, start),
             _ => Ok(self.arena.node(StmtExpr { value, span: self.span_from(start) })),
         }
     }

@@ -96,7 +96,8 @@ impl<'a> Parser<'a> {
         let is_first = self.strings.run.is_none();
         if style.has_escapes() {
             let before = self.buffered_run().extent();
-            let unescaped = self.strings.text.push_unescaped(text);
+            let unescaped =
+                self.strings.text.push_unescaped(text, self.lexer.options.feature_version);
             self.check_escapes(text, unescaped)?;
             // Text of an f-string that is only line continuations has no place in the tree.
             if self.at(Kind::String) || self.strings.text.extent() != before {

@@ -115,7 +115,8 @@ impl Lexer<'_> {
         while continues_name(self.byte(end)) {
             end += 1;
         }
-        match unicode::invalid_in_identifier(&self.source[start..end]) {
+        match unicode::invalid_in_identifier(&self.source[start..end], self.options.feature_version)
+        {
             None => self.emit(Kind::UnicodeName, end),
             Some((offset, character)) => {
                 let range = start + offset..start + offset + character.len_utf8();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pyast::{Arena, Str};
+use pyast::{Arena, Str, Version};
 
 use super::{EscapeError, LiteralError};
 use crate::unicode;
@@ -29,8 +29,12 @@ impl Text {
     }
 
     /// Appends the value of a string literal's text.
-    pub(crate) fn push_unescaped(&mut self, text: &str) -> Result<Suspect, LiteralError> {
-        unescape(text, self)
+    pub(crate) fn push_unescaped(
+        &mut self,
+        text: &str,
+        version: Version,
+    ) -> Result<Suspect, LiteralError> {
+        unescape(text, self, version)
     }
 
     /// A measure that changes with each addition.
@@ -54,7 +58,7 @@ impl Text {
 
 /// Appends the value of a bytes literal's text, which must be ASCII.
 pub(crate) fn unescape_bytes(text: &str, bytes: &mut Vec<u8>) -> Result<Suspect, LiteralError> {
-    unescape(text, bytes)
+    unescape(text, bytes, Version::DEFAULT)
 }
 
 trait Sink {
@@ -93,7 +97,7 @@ impl Sink for Vec<u8> {
     }
 }
 
-fn unescape<S: Sink>(text: &str, sink: &mut S) -> Result<Suspect, LiteralError> {
+fn unescape<S: Sink>(text: &str, sink: &mut S, version: Version) -> Result<Suspect, LiteralError> {
     let (bytes, mut done, mut suspect) = (text.as_bytes(), 0, None);
     loop {
         if bytes.get(done) != Some(&b'\\') {
@@ -105,7 +109,7 @@ fn unescape<S: Sink>(text: &str, sink: &mut S) -> Result<Suspect, LiteralError> 
             done += distance;
         }
         let (backslash, rest) = (done, &text[done + 1..]);
-        let malformed = |error| LiteralError::Escape(backslash, error);
+        let malformed = |error| malformed(text, backslash, error, S::IS_UNICODE);
         let (value, length) = match rest.as_bytes().first().copied().unwrap_or(0x80) {
             b'\n' => {
                 done += 2;
@@ -129,7 +133,7 @@ fn unescape<S: Sink>(text: &str, sink: &mut S) -> Result<Suspect, LiteralError> 
             b'x' => hexadecimal(rest, 2).map_err(malformed)?,
             b'u' if S::IS_UNICODE => hexadecimal(rest, 4).map_err(malformed)?,
             b'U' if S::IS_UNICODE => hexadecimal(rest, 8).map_err(malformed)?,
-            b'N' if S::IS_UNICODE => named(rest).map_err(malformed)?,
+            b'N' if S::IS_UNICODE => named(rest, version).map_err(malformed)?,
             byte => {
                 if byte.is_ascii() {
                     suspect.get_or_insert(backslash + 1..backslash + 2);
@@ -140,6 +144,38 @@ fn unescape<S: Sink>(text: &str, sink: &mut S) -> Result<Suspect, LiteralError> 
         sink.unit(value);
         done += 1 + length;
     }
+}
+
+/// The error for the escape at `backslash`, with the positions that CPython's codec gives.
+#[cold]
+fn malformed(text: &str, backslash: usize, error: EscapeError, is_unicode: bool) -> LiteralError {
+    if !is_unicode {
+        return LiteralError::BytesEscape(backslash);
+    }
+    let rest = &text[backslash + 2..];
+    let length = match error {
+        EscapeError::Truncated(_) => rest.bytes().take_while(u8::is_ascii_hexdigit).count(),
+        EscapeError::OutOfRange => 8,
+        EscapeError::MalformedName if rest.starts_with("{}") => 1,
+        EscapeError::MalformedName if !rest.starts_with('{') => 0,
+        _ => rest.find('}').map_or(rest.len(), |brace| brace + 1),
+    };
+    let position = |offset| ascii_length(&text[..offset]);
+    LiteralError::Escape(position(backslash)..position(backslash + 2 + length), error)
+}
+
+/// The length of a literal's text once CPython has spelled all that is not ASCII as escapes.
+fn ascii_length(text: &str) -> usize {
+    let (mut length, mut is_escaped) = (0, false);
+    for character in text.chars() {
+        length += match character {
+            ..='\x7f' => 1,
+            _ if is_escaped => r"u005c\U00000000".len(),
+            _ => r"\U00000000".len(),
+        };
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    length
 }
 
 // Each of these takes the text after the backslash, and returns a value and the length it used.
@@ -159,10 +195,10 @@ fn hexadecimal(text: &str, count: usize) -> Result<(u32, usize), EscapeError> {
     }
 }
 
-fn named(text: &str) -> Result<(u32, usize), EscapeError> {
+fn named(text: &str, version: Version) -> Result<(u32, usize), EscapeError> {
     let braced = text.strip_prefix("N{").and_then(|rest| rest.split_once('}'));
     let (name, _) =
         braced.filter(|(name, _)| !name.is_empty()).ok_or(EscapeError::MalformedName)?;
-    let character = unicode::character_named(name).ok_or(EscapeError::UnknownName)?;
+    let character = unicode::character_named(name, version).ok_or(EscapeError::UnknownName)?;
     Ok((character.into(), "N{}".len() + name.len()))
 }

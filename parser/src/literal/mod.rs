@@ -3,6 +3,8 @@
 mod escape;
 mod number;
 
+use std::ops::Range;
+
 pub(crate) use escape::{Text, unescape_bytes};
 pub(crate) use number::{float, integer};
 use pyast::{Arena, Class, Diagnostic};
@@ -14,8 +16,10 @@ pub(crate) enum LiteralError {
     /// A decimal integer has this many digits.
     TooManyDigits(usize),
     NonAsciiBytes,
-    /// An escape at this offset of the literal's text is malformed.
-    Escape(usize, EscapeError),
+    /// An escape at these positions of a string's text is malformed.
+    Escape(Range<usize>, EscapeError),
+    /// A `\x` at this position of a bytes literal's text is malformed.
+    BytesEscape(usize),
     /// A name is normalized to `None`, `True` or `False`.
     ConstantAsName(&'static str),
 }
@@ -29,24 +33,37 @@ pub(crate) enum EscapeError {
     UnknownName,
 }
 
+impl EscapeError {
+    /// The message of Python's `UnicodeDecodeError`.
+    pub(crate) fn message(self, range: &Range<usize>) -> String {
+        let problem = match self {
+            Self::Truncated(2) => r"truncated \xXX escape",
+            Self::Truncated(4) => r"truncated \uXXXX escape",
+            Self::Truncated(_) => r"truncated \UXXXXXXXX escape",
+            Self::OutOfRange => "illegal Unicode character",
+            Self::MalformedName => r"malformed \N character escape",
+            Self::UnknownName => "unknown Unicode character name",
+        };
+        let (first, last) = (range.start, range.end - 1);
+        format!("'unicodeescape' codec can't decode bytes in position {first}-{last}: {problem}")
+    }
+}
+
 impl LiteralError {
     /// The class and the message, without a place.
     pub(crate) fn diagnostic(&self) -> Diagnostic {
         let message = match self {
             Self::TooManyDigits(digits) => format!(
-                "Exceeds the limit ({} digits) for integer string conversion: value has {digits} digits",
+                "Exceeds the limit ({} digits) for integer string conversion: value has {digits} \
+                 digits; use sys.set_int_max_str_digits() to increase the limit - Consider \
+                 hexadecimal for huge integer literals to avoid decimal conversion limits.",
                 number::MAX_DIGITS
             ),
             Self::NonAsciiBytes => "bytes can only contain ASCII literal characters".into(),
-            Self::Escape(offset, error) => {
-                let problem = match error {
-                    EscapeError::Truncated(digits) => &format!("it needs {digits} hex digits"),
-                    EscapeError::OutOfRange => "illegal Unicode character",
-                    EscapeError::MalformedName => "malformed \\N character escape",
-                    EscapeError::UnknownName => "unknown Unicode character name",
-                };
-                format!("cannot decode the escape in position {offset}: {problem}")
+            Self::BytesEscape(position) => {
+                format!("(value error) invalid \\x escape at position {position}")
             }
+            Self::Escape(range, error) => format!("(unicode error) {}", error.message(range)),
             Self::ConstantAsName(name) => {
                 let message = format!("identifier field can't represent '{name}' constant");
                 return Diagnostic::new(Class::ValueError, message);

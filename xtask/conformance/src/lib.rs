@@ -18,6 +18,8 @@
 
 mod cache;
 mod difference;
+mod mutation;
+mod parsing;
 mod random_source;
 mod reference;
 mod run;
@@ -26,6 +28,8 @@ mod trees;
 
 pub use difference::first_difference;
 pub use fastrand::Rng;
+pub use mutation::{mutations, snippets};
+pub use parsing::{compare_parsing, syntax_samples, with_options};
 pub use random_source::{random_expression, random_module};
 pub use reference::{Answer, Reference};
 pub use run::{Options, Run};

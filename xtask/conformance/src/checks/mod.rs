@@ -1,8 +1,13 @@
 //! The checks. Each file registers its own.
 
+mod codecs;
 mod dump;
 mod helpers;
 mod json;
+mod parse_options;
+mod python_3_15;
 mod repr;
+mod syntax_errors;
+mod unicode;
 mod unparse;
 mod unparse_built;
