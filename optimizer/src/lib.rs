@@ -2,3 +2,6 @@
 
 pub mod evaluate;
 pub mod flow;
+mod fold;
+
+pub use fold::{LeftAlone, Options, Report, Rewrite, Rule, Rules, optimize, preprocess};

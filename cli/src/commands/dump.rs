@@ -56,7 +56,10 @@ impl Dump {
             type_comments: !self.no_type_comments,
             ..input.options()
         };
-        let tree = input.tree(&arena, &options)?;
+        let mut tree = input.tree(&arena, &options)?;
+        if self.optimize > 0 {
+            pyast_optimizer::preprocess(&arena, &mut tree, self.optimize.min(2) as u8);
+        }
         let indent = " ".repeat(self.indent.try_into().unwrap_or(0));
         let options = DumpOptions {
             include_attributes: self.include_attributes,

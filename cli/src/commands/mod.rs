@@ -2,6 +2,7 @@
 
 mod completions;
 mod dump;
+mod optimize;
 mod unparse;
 
 use crate::failure::Result;
@@ -10,6 +11,7 @@ use crate::failure::Result;
 pub(crate) enum Command {
     Dump(dump::Dump),
     Unparse(unparse::Unparse),
+    Optimize(optimize::Optimize),
     Completions(completions::Completions),
 }
 
@@ -18,6 +20,7 @@ impl Command {
         match self {
             Self::Dump(command) => command.run(),
             Self::Unparse(command) => command.run(),
+            Self::Optimize(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -5,10 +5,10 @@
 use crate::Rng;
 
 /// The alternatives for each `$X` of a template. The first `leaves` of them end the recursion.
-struct Rule {
-    symbol: char,
-    leaves: usize,
-    alternatives: &'static [&'static str],
+pub(crate) struct Rule {
+    pub(crate) symbol: char,
+    pub(crate) leaves: usize,
+    pub(crate) alternatives: &'static [&'static str],
 }
 
 #[rustfmt::skip]
@@ -79,13 +79,19 @@ pub fn random_expression(rng: &mut Rng) -> String {
 
 fn generate(rng: &mut Rng, template: &str) -> String {
     let depth = rng.usize(3..10);
-    let mut writer = Writer { rng, text: String::new(), indentation: 0 };
+    expand(rng, &[RULES], template, depth)
+}
+
+/// Fills in a template. Of several rules for one symbol, the first counts.
+pub(crate) fn expand(rng: &mut Rng, grammar: &[&[Rule]], template: &str, depth: usize) -> String {
+    let mut writer = Writer { rng, grammar, text: String::new(), indentation: 0 };
     writer.expand(template, depth);
     writer.text
 }
 
 struct Writer<'r> {
     rng: &'r mut Rng,
+    grammar: &'r [&'r [Rule]],
     text: String,
     indentation: usize,
 }
@@ -97,8 +103,8 @@ impl Writer<'_> {
             match character {
                 '$' => {
                     let symbol = characters.next();
-                    let rule =
-                        RULES.iter().find(|rule| Some(rule.symbol) == symbol).expect("a rule");
+                    let mut rules = self.grammar.iter().copied().flatten();
+                    let rule = rules.find(|rule| Some(rule.symbol) == symbol).expect("a rule");
                     let choices = if depth == 0 { rule.leaves } else { rule.alternatives.len() };
                     let choice = rule.alternatives[self.rng.usize(..choices)];
                     self.expand(choice, depth.saturating_sub(1));

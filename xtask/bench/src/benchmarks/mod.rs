@@ -2,6 +2,7 @@
 
 mod dump;
 mod json;
+mod optimize;
 mod tooling;
 mod transform;
 mod unparse;

@@ -2,6 +2,7 @@
 
 mod codecs;
 mod dump;
+mod fold;
 mod helpers;
 mod json;
 mod parse_options;

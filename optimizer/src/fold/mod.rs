@@ -1,0 +1,153 @@
+//! The tree optimizer: one walk that rewrites each expression after its operands.
+
+mod constants;
+mod docstring;
+mod membership;
+mod options;
+mod percent;
+mod report;
+mod walk;
+
+use pyast::transform::{self, Slot};
+use pyast::{Arena, Builder, Constant, Expr, Mod, Node, Span, Stmt, unparse};
+
+pub use self::options::{Options, Rule, Rules};
+pub use self::report::{LeftAlone, Report, Rewrite};
+use crate::evaluate::Refusal;
+
+/// Rewrites a tree in place. The tree should be one that compiles: an error in code that is
+/// removed goes with it.
+///
+/// ```
+/// use pyast_optimizer::{Options, optimize};
+///
+/// let arena = pyast::Arena::new();
+/// let mut tree = pyast_parser::parse(&arena, "day = 24 * 60\nbad = 1 / 0")?;
+/// let report = optimize(&arena, &mut tree, &Options { explain: true, ..Options::cpython() });
+/// assert_eq!(pyast::unparse(&tree), "day = 1440\nbad = 1 / 0");
+/// assert_eq!(report.rewrites[0].to_string(), "1:7: arithmetic: 24 * 60 => 1440");
+/// assert_eq!(report.left_alone[0].reason.to_string(), "it would raise ZeroDivisionError");
+/// # Ok::<(), pyast::Diagnostic>(())
+/// ```
+pub fn optimize<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> Report {
+    let mut folder = Folder {
+        arena,
+        rules: options.active_rules(),
+        debug: options.level == Some(0),
+        like_cpython: options.like_cpython,
+        keeps_annotations: !options.like_cpython || has_future_annotations(tree),
+        report: options.explain.then(Report::default),
+    };
+    folder.visit(tree);
+    folder.report.unwrap_or_default()
+}
+
+/// Does what CPython 3.14 does to a tree before it generates code, with `level` flags `-O`.
+///
+/// `%` formats become f-strings, `__debug__` and numbers in patterns become constants, and from
+/// level 2 docstrings go. 3.14 folds everything else later, in the flow graph.
+///
+/// ```
+/// let arena = pyast::Arena::new();
+/// let mut tree = pyast_parser::parse(&arena, "'doc'\nprint('%r' % (__debug__,), 1 + 2)")?;
+/// pyast_optimizer::preprocess(&arena, &mut tree, 2);
+/// assert_eq!(pyast::unparse(&tree), "print(f'{False!r}', 1 + 2)");
+/// # Ok::<(), pyast::Diagnostic>(())
+/// ```
+pub fn preprocess<'a>(arena: &'a Arena, tree: &mut Mod<'a>, level: u8) {
+    const RULES: Rules =
+        Rules::of(&[Rule::PercentFormat, Rule::Debug, Rule::PatternNumber, Rule::Docstring]);
+    optimize(arena, tree, &Options { rules: RULES, level: Some(level), ..Options::cpython() });
+}
+
+fn has_future_annotations(tree: &Mod<'_>) -> bool {
+    let body = match tree {
+        Mod::Module(module) => &*module.body,
+        Mod::Interactive(module) => &*module.body,
+        _ => &[],
+    };
+    body.iter()
+        .skip(docstring::starts(body).into())
+        .map_while(Stmt::as_import_from)
+        .take_while(|import| import.module == Some("__future__") && import.level.unwrap_or(0) == 0)
+        .any(|import| import.names.iter().any(|alias| alias.name == "annotations"))
+}
+
+/// The state of a run. Each file adds the methods of its rules.
+struct Folder<'a> {
+    arena: &'a Arena,
+    rules: Rules,
+    /// The value of `__debug__`.
+    debug: bool,
+    like_cpython: bool,
+    keeps_annotations: bool,
+    report: Option<Report>,
+}
+
+impl<'a> Folder<'a> {
+    /// Folds a node, an optional node or a list.
+    #[inline]
+    fn visit(&mut self, slot: &mut impl Slot<'a>) {
+        // Only deleting or splicing can fail, and the folder's answers do neither.
+        let _ = transform::apply(self, slot);
+    }
+
+    #[inline]
+    fn is_on(&self, rule: Rule) -> bool {
+        self.rules.contains(rule)
+    }
+
+    fn build(&self) -> Builder<'a> {
+        Builder::new(self.arena)
+    }
+
+    fn constant(&self, value: Constant<'a>, span: Span) -> Expr<'a> {
+        self.build().constant(value).span(span).finish()
+    }
+
+    /// Has `change` rewrite an expression, and reports it.
+    fn rewrite(
+        &mut self,
+        rule: Rule,
+        expr: &mut Expr<'a>,
+        change: impl FnOnce(&mut Self, &mut Expr<'a>),
+    ) {
+        let before = self.report.is_some().then(|| (expr.span(), one_line(&*expr)));
+        change(self, expr);
+        if let Some((span, before)) = before {
+            self.record(rule, span, || (before, one_line(&*expr)));
+        }
+    }
+
+    fn replace(&mut self, rule: Rule, expr: &mut Expr<'a>, new: Expr<'a>) {
+        self.rewrite(rule, expr, |_, expr| *expr = new);
+    }
+
+    /// Reports a rewrite. `texts` gives the code before and after it.
+    fn record(&mut self, rule: Rule, span: Span, texts: impl FnOnce() -> (String, String)) {
+        if let Some(report) = &mut self.report {
+            let (before, after) = texts();
+            report.rewrites.push(Rewrite { span, rule, before, after });
+        }
+    }
+
+    fn leave_alone(&mut self, expr: &Expr<'a>, reason: Refusal) {
+        if let Some(report) = &mut self.report {
+            report.left_alone.push(LeftAlone { span: expr.span(), code: one_line(expr), reason });
+        }
+    }
+}
+
+#[inline]
+fn constant_of<'a>(expr: &Expr<'a>) -> Option<Constant<'a>> {
+    expr.as_constant().map(|constant| constant.value)
+}
+
+/// The first line of a node's source, and `...` for any others.
+fn one_line<'a>(node: impl Node<'a>) -> String {
+    let text = unparse(node);
+    match text.trim_start().split_once('\n') {
+        Some((first, _)) => format!("{first} ..."),
+        None => text,
+    }
+}
