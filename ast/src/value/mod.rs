@@ -27,6 +27,7 @@ pub use format::{convert, format};
 pub use integer::bit_length;
 pub use sequence::{length, slice, subscript};
 pub use set::frozenset;
+pub(crate) use set::key;
 
 use self::number::Number;
 use crate::{Arena, Constant, Operator, Unaryop};

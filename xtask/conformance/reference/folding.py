@@ -35,22 +35,27 @@ def _optimized(source: bytes, level: int) -> ast.AST:
     return tree
 
 
-def _raises(power: ast.BinOp) -> bool:
-    """Whether a power of complex literals raises, which 3.14 changed."""
-    nodes = list(ast.walk(power))
-    return (
-        not any(isinstance(node, ast.Name | ast.Attribute) for node in nodes)
-        and any(isinstance(getattr(node, "value", None), complex) for node in nodes)
-        and isinstance(_value(power), OverflowError | ZeroDivisionError)
-    )
+def _oddity(operation: ast.BinOp) -> str:
+    """What arithmetic on complex literals gives, if that decides more than its own value."""
+    nodes = list(ast.walk(operation))
+    if any(isinstance(node, ast.Name | ast.Attribute) for node in nodes):
+        return ""
+    if not any(isinstance(getattr(node, "value", None), complex) for node in nodes):
+        return ""
+    match _value(operation):
+        case OverflowError() | ZeroDivisionError():
+            return "raises"
+        case complex() as value if value == 0 or value != value:
+            return "zero" if value == 0 else "nan"
+    return ""
 
 
 def reading(source: bytes) -> str:
     """What two versions must agree on for their trees to be compared: two words."""
     tree = parse(source)
     operations = [node for node in ast.walk(tree) if isinstance(node, ast.BinOp)]
-    raising = [_place(node) for node in operations if type(node.op) is ast.Pow and _raises(node)]
-    return f"{hashlib.sha256(_dump(tree).encode()).hexdigest()} {','.join(raising)}"
+    oddities = [f"{_place(node)}={odd}" for node in operations if (odd := _oddity(node))]
+    return f"{hashlib.sha256(_dump(tree).encode()).hexdigest()} {','.join(oddities)}"
 
 
 def folded(request: bytes) -> str:
@@ -68,7 +73,7 @@ def folded(request: bytes) -> str:
     if older.split()[0] != newer.split()[0]:
         raise Skip("3.13 parses it otherwise")
     if older != newer:
-        raise Skip("a complex power raises in one version alone")
+        raise Skip("complex arithmetic raises, or gives zero or NaN, in one version alone")
     tree = _optimized(source, 0)
     with unlimited():
         for node in ast.walk(tree):

@@ -31,7 +31,7 @@ pub use difference::first_difference;
 pub use fastrand::Rng;
 pub use mutation::{mutations, snippets};
 pub use parsing::{compare_parsing, syntax_samples, with_options};
-pub use random_programs::random_constant_expression;
+pub use random_programs::{random_constant_expression, random_literal};
 pub use random_source::{random_expression, random_module};
 pub use reference::{Answer, Reference};
 pub use run::{Options, Run};

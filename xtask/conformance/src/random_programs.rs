@@ -59,3 +59,18 @@ pub fn random_constant_expression(rng: &mut Rng) -> String {
     let depth = rng.usize(2..6);
     expand(rng, &[CONSTANTS], "$E", depth)
 }
+
+#[rustfmt::skip]
+const LITERALS: &[Rule] = &[
+    Rule { symbol: 'L', leaves: 18, alternatives: &[
+        "0", "1", "1.0", "True", "-0.0", "0j", "1+0j", "-1.5-0j", "+1e999", "'é'", "b'a'", "None", "...", "()", "[]", "{}", "set()", "$E",
+        "($L,)", "($L, $L)", "[$L]", "[$L, $L, $L]", "{$L, $L, $L}", "{$L: $L}", "{$L: $L, $L: $L, $L: $L}", "{$L: $L, **$L}",
+        "$U$L", "$L $a $L", "[*$L]", "set($L)",
+    ] },
+];
+
+/// An expression that is a literal, or nearly one.
+pub fn random_literal(rng: &mut Rng) -> String {
+    let depth = rng.usize(1..4);
+    expand(rng, &[LITERALS, CONSTANTS], "$L", depth)
+}
