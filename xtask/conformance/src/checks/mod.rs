@@ -5,12 +5,9 @@ mod dump;
 mod fold;
 mod helpers;
 mod json;
-<<<<<<< HEAD
+mod literal_eval;
 mod parse_options;
 mod python_3_15;
-=======
-mod literal_eval;
->>>>>>> fb10889 (Add literal_eval, with Python's values and messages)
 mod repr;
 mod syntax_errors;
 mod unicode;
