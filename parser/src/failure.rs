@@ -33,3 +33,8 @@ pub(crate) enum Reason {
     TooLong,
     NullByte,
 }
+
+/// The message for syntax that is newer than the feature version.
+pub(crate) fn too_new(subject: &str, since: Version) -> String {
+    format!("{subject} only supported in Python {since} and greater")
+}

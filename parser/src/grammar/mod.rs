@@ -17,6 +17,8 @@ mod statement;
 mod string;
 mod target;
 
+use std::borrow::Cow;
+
 use pyast::{
     Arena, Expr, Mod, ModExpression, ModFunctionType, ModInteractive, ModModule, Span, Version,
     stack,
@@ -218,7 +220,10 @@ impl<'a> Parser<'a> {
     #[cold]
     fn unicode_name(&mut self) -> Parse<&'a str> {
         self.require(self.at(Kind::UnicodeName))?;
-        self.value(literal::normalize(self.arena, self.lexer.text()))
+        Ok(match self.value(literal::normalize(self.lexer.text()))? {
+            Cow::Borrowed(name) => name,
+            Cow::Owned(name) => self.arena.str(&name),
+        })
     }
 
     #[inline(always)]

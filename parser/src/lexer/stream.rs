@@ -17,6 +17,8 @@ pub(crate) struct TokenStream<'a> {
 /// An f-string or a t-string that is open.
 struct FormatString {
     style: Style,
+    /// The offset of its prefix.
+    start: usize,
     /// How many brackets were open at its start.
     outer_brackets: usize,
     open_fields: usize,
@@ -31,7 +33,7 @@ impl<'a> TokenStream<'a> {
     }
 
     /// The next token. Do not ask again after an error or the `End`.
-    pub(crate) fn next_token(&mut self) -> Result<Cursor, LexError> {
+    pub(crate) fn next_token(&mut self) -> Result<&Cursor, LexError> {
         let text = self.format_strings.last().and_then(|open| Some((open.style, open.text?)));
         match (text, self.lexer.token.kind) {
             (Some((style, context)), _) => self.lexer.format_text(style, context),
@@ -40,11 +42,39 @@ impl<'a> TokenStream<'a> {
             (None, _) => self.lexer.advance(),
         }
         if let Some(error) = self.lexer.error.take() {
-            return Err(error);
+            return Err(self.in_context(error));
         }
         self.follow_format_strings()?;
         self.follow_brackets()?;
-        Ok(self.lexer.token)
+        Ok(&self.lexer.token)
+    }
+
+    /// The offset of the innermost bracket that is open.
+    pub(crate) fn open_bracket(&self) -> Option<usize> {
+        self.brackets.last().copied()
+    }
+
+    pub(crate) fn in_format_string(&self) -> bool {
+        !self.format_strings.is_empty()
+    }
+
+    /// Puts the blame for a string that does not end on the f-string that is open, if any.
+    fn in_context(&self, mut error: LexError) -> LexError {
+        let (LexErrorKind::UnterminatedString(style), Some(open)) =
+            (error.kind, self.format_strings.last())
+        else {
+            return error;
+        };
+        if open.text.is_some() {
+            error.range.start = open.start;
+        } else if (style.quote, style.quote_length) == (open.style.quote, open.style.quote_length) {
+            let field = self.brackets.get(open.outer_brackets + open.open_fields - 1);
+            error.kind = LexErrorKind::UnterminatedField {
+                style: open.style,
+                opening: field.copied().unwrap_or(open.start),
+            };
+        }
+        error
     }
 
     fn error(&self, kind: LexErrorKind) -> LexError {
@@ -52,13 +82,19 @@ impl<'a> TokenStream<'a> {
     }
 
     fn follow_format_strings(&mut self) -> Result<(), LexError> {
-        let Cursor { kind, style, .. } = self.lexer.token;
+        let Cursor { kind, style, start, .. } = self.lexer.token;
         if kind == Kind::FormatStart {
             if self.format_strings.len() == MAX_FORMAT_DEPTH {
                 return Err(self.error(LexErrorKind::FormatStringsTooDeep));
             }
             let (outer_brackets, text) = (self.brackets.len(), Some(TextContext::Body));
-            self.format_strings.push(FormatString { style, outer_brackets, open_fields: 0, text });
+            self.format_strings.push(FormatString {
+                style,
+                start,
+                outer_brackets,
+                open_fields: 0,
+                text,
+            });
             return Ok(());
         }
         let Some(open) = self.format_strings.last_mut() else { return Ok(()) };
@@ -68,8 +104,13 @@ impl<'a> TokenStream<'a> {
             Kind::LeftBrace if open.text.is_some() => {
                 (open.open_fields, open.text) = (open.open_fields + 1, None);
                 if open.open_fields > MAX_FIELD_DEPTH {
-                    return Err(self.error(LexErrorKind::FieldsTooDeep));
+                    let kind = LexErrorKind::FieldsTooDeep(open.style);
+                    return Err(self.error(kind));
                 }
+            }
+            Kind::RightParen | Kind::RightBracket if directly_in_field => {
+                let kind = LexErrorKind::UnmatchedInField(open.style);
+                return Err(self.error(kind));
             }
             Kind::RightBrace if directly_in_field => {
                 open.open_fields -= 1;
@@ -87,27 +128,20 @@ impl<'a> TokenStream<'a> {
 
     fn follow_brackets(&mut self) -> Result<(), LexError> {
         let Cursor { kind, start, .. } = self.lexer.token;
-        let character = |offset| char::from(self.lexer.byte(offset));
         match kind {
             Kind::LeftParen | Kind::LeftBracket | Kind::LeftBrace => self.brackets.push(start),
             Kind::RightParen | Kind::RightBracket | Kind::RightBrace => {
-                match (self.brackets.pop().map(character), character(start)) {
-                    (Some('('), ')') | (Some('['), ']') | (Some('{'), '}') => {}
-                    (Some(opening), closing) => {
-                        return Err(
-                            self.error(LexErrorKind::MismatchedBracket { opening, closing })
-                        );
-                    }
-                    (None, closing) => {
-                        return Err(self.error(LexErrorKind::UnmatchedBracket(closing)));
-                    }
+                let opening = self
+                    .brackets
+                    .pop()
+                    .ok_or_else(|| self.error(LexErrorKind::UnmatchedBracket))?;
+                let pair = [self.lexer.byte(opening), self.lexer.byte(start)];
+                if !matches!(&pair, b"()" | b"[]" | b"{}") {
+                    return Err(self.error(LexErrorKind::MismatchedBracket { opening }));
                 }
             }
-            Kind::End => {
-                if let Some(&opening) = self.brackets.last() {
-                    let kind = LexErrorKind::UnclosedBracket(character(opening));
-                    return Err(LexError { kind, range: opening..opening + 1 });
-                }
+            Kind::End if !self.brackets.is_empty() => {
+                return Err(self.error(LexErrorKind::UnclosedBracket));
             }
             _ => {}
         }

@@ -175,7 +175,7 @@ impl Lexer<'_> {
                     self.begin_line(offset);
                 }
                 b'\n' if context == TextContext::Spec => {
-                    return self.fail(LexErrorKind::NewlineInFormatSpec, offset..offset);
+                    return self.fail(LexErrorKind::NewlineInFormatSpec(style), offset..offset);
                 }
                 b'\n' | 0 => return self.unterminated(offset),
                 _ if style.quote_length == 1 || self.has_two_more(offset, byte) => break byte,
@@ -186,7 +186,7 @@ impl Lexer<'_> {
             _ if offset > start => self.emit(Kind::FormatText, offset),
             b'{' => self.open(Kind::LeftBrace, start),
             b'}' if context == TextContext::Body => {
-                self.fail(LexErrorKind::SingleClosingBrace, start..start + 1);
+                self.fail(LexErrorKind::SingleClosingBrace(style), start..start + 1);
             }
             b'}' => self.close(Kind::RightBrace, start),
             _ => self.emit(Kind::FormatEnd, start + usize::from(style.quote_length)),

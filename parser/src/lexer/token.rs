@@ -93,7 +93,7 @@ impl Place {
 pub(crate) struct Style {
     /// A set of the flags below.
     pub(super) flags: u8,
-    pub(super) quote: u8,
+    pub(crate) quote: u8,
     /// 1 or 3.
     pub(crate) quote_length: u8,
     pub(crate) prefix_length: u8,
@@ -108,12 +108,17 @@ impl Style {
     /// The text of the token holds a backslash.
     pub(crate) const BACKSLASH: u8 = 32;
     /// The token is a `FormatText` that ends in `{{` or `}}`.
-    pub(super) const DOUBLED_BRACE: u8 = 64;
+    pub(crate) const DOUBLED_BRACE: u8 = 64;
 
     /// Whether any of `flags` is set.
     #[inline(always)]
     pub(crate) fn has(self, flags: u8) -> bool {
         self.flags & flags != 0
+    }
+
+    /// The letter that messages call an f-string or a t-string by.
+    pub(crate) fn letter(self) -> char {
+        if self.has(Self::TEMPLATE) { 't' } else { 'f' }
     }
 
     /// Whether the text of the token differs from its value.

@@ -3,11 +3,12 @@
 mod escape;
 mod number;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use escape::{Text, unescape_bytes};
-pub(crate) use number::{float, integer};
-use pyast::{Arena, Class, Diagnostic};
+pub(crate) use number::{check_digits, float, integer};
+use pyast::{Class, Diagnostic};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Why a token that is well formed has no value.
@@ -74,13 +75,13 @@ impl LiteralError {
 }
 
 /// The NFKC form of a name, by which Python knows it.
-pub(crate) fn normalize<'a>(arena: &'a Arena, name: &'a str) -> Result<&'a str, LiteralError> {
+pub(crate) fn normalize(name: &str) -> Result<Cow<'_, str>, LiteralError> {
     if is_nfkc_quick(name.chars()) == IsNormalized::Yes {
-        return Ok(name);
+        return Ok(name.into());
     }
     let name: String = name.nfkc().collect();
     match ["None", "True", "False"].into_iter().find(|&constant| constant == name) {
         Some(constant) => Err(LiteralError::ConstantAsName(constant)),
-        None => Ok(arena.str(&name)),
+        None => Ok(name.into()),
     }
 }

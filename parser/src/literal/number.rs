@@ -14,6 +14,17 @@ fn without_underscores(text: &str) -> Cow<'_, str> {
     if text.bytes().any(|byte| byte == b'_') { text.replace('_', "").into() } else { text.into() }
 }
 
+/// Refuses an `Integer` token that is too long to convert.
+pub(crate) fn check_digits(text: &str) -> Result<(), LiteralError> {
+    // One that starts with a zero is either zero or not decimal.
+    match text.bytes().filter(u8::is_ascii_digit).count() {
+        count if count > MAX_DIGITS && !text.starts_with('0') => {
+            Err(LiteralError::TooManyDigits(count))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The value of an `Integer` token.
 pub(crate) fn integer<'a>(arena: &'a Arena, text: &str) -> Result<Int<'a>, LiteralError> {
     let text = without_underscores(text);
@@ -26,9 +37,7 @@ pub(crate) fn integer<'a>(arena: &'a Arena, text: &str) -> Result<Int<'a>, Liter
     if let Ok(small) = i64::from_str_radix(digits, radix) {
         return Ok(small.into());
     }
-    if radix == 10 && digits.len() > MAX_DIGITS {
-        return Err(LiteralError::TooManyDigits(digits.len()));
-    }
+    check_digits(&text)?;
     Ok(Int::from_bigint(arena, &BigInt::parse_bytes(digits.as_bytes(), radix).unwrap_or_default()))
 }
 
