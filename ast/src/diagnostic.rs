@@ -21,6 +21,8 @@ pub enum Class {
     TypeError,
     /// The program or tree is nested past a limit.
     RecursionError,
+    /// A tree holds a node where the compiler has no rule for it.
+    SystemError,
     /// The program is valid, but probably wrong.
     SyntaxWarning,
 }
@@ -35,6 +37,7 @@ impl Class {
             Self::ValueError => "ValueError",
             Self::TypeError => "TypeError",
             Self::RecursionError => "RecursionError",
+            Self::SystemError => "SystemError",
             Self::SyntaxWarning => "SyntaxWarning",
         }
     }
@@ -77,7 +80,7 @@ impl Diagnostic {
     /// Places the diagnostic at a node.
     #[must_use]
     pub fn at(self, span: Span) -> Self {
-        let [lineno, col_offset, end_lineno, end_col_offset] = span.attributes();
+        let [lineno, col_offset, end_lineno, end_col_offset] = span.closed().attributes();
         let from_one = |column: Option<i32>| column.map(|column| column.saturating_add(1));
         Self {
             lineno,

@@ -38,7 +38,7 @@ pub fn get_docstring<'s, 'a: 's>(
 }
 
 /// The string that a body starts with.
-pub(crate) fn docstring_of<'a>(body: &[Stmt<'a>]) -> Option<Str<'a>> {
+pub fn docstring_of<'a>(body: &[Stmt<'a>]) -> Option<Str<'a>> {
     match body.first()?.as_expr()?.value.as_constant()?.value {
         Constant::Str(text) => Some(text),
         _ => None,

@@ -17,9 +17,10 @@ pub mod unicode;
 mod unparse;
 pub mod value;
 mod version;
+pub mod view;
 
 pub use diagnostic::{Class, Diagnostic};
-pub use docstring::get_docstring;
+pub use docstring::{docstring_of, get_docstring};
 pub use dump::{DumpOptions, dump, dump_to};
 pub use generated::*;
 pub use inspect::{compare, iter_child_nodes, iter_fields, walk};

@@ -54,6 +54,7 @@ mod kinds;
 #[allow(clippy::match_single_binding)]
 mod node_ref;
 mod node_traits;
+mod path;
 
 pub mod reflect;
 
@@ -72,8 +73,9 @@ pub use equality::WithoutPositions;
 pub use foreign::Foreign;
 pub use kinds::NodeKind;
 pub use node_ref::NodeRef;
+pub use path::{Path, Step};
 pub use reflect::{Node, NodeId};
 
 #[cfg(feature = "serde")]
-pub use stored::{Path, ReadError, ReadErrorKind, Readable, Step, binary, json};
+pub use stored::{ReadError, ReadErrorKind, Readable, binary, json};
 pub use tree::Tree;

@@ -39,6 +39,17 @@ impl Span {
         Self::new(self.lineno, self.col_offset, last.end_lineno, last.end_col_offset)
     }
 
+    /// This span, with the start in place of each end attribute that is missing.
+    #[inline]
+    pub fn closed(self) -> Self {
+        let or = |end, start| if end == Self::UNSET { start } else { end };
+        Self {
+            end_lineno: or(self.end_lineno, self.lineno),
+            end_col_offset: or(self.end_col_offset, self.col_offset),
+            ..self
+        }
+    }
+
     /// The attributes in the grammar's order, with `None` for each that is missing.
     #[inline]
     pub fn attributes(self) -> [Option<i32>; 4] {

@@ -26,8 +26,7 @@ pub use comparison::{compare, has_nan, is_singleton};
 pub use format::{convert, format};
 pub use integer::bit_length;
 pub use sequence::{length, slice, subscript};
-pub use set::frozenset;
-pub(crate) use set::key;
+pub use set::{frozenset, key};
 
 use self::number::Number;
 use crate::{Arena, Constant, Operator, Unaryop};

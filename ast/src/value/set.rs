@@ -20,7 +20,7 @@ pub fn frozenset<'a>(arena: &'a Arena, items: &[Constant<'a>]) -> Constant<'a> {
 
 /// The one constant that stands for all that Python finds equal to `value`, or `None` for a value
 /// that holds a NaN and so equals nothing.
-pub(crate) fn key<'a>(arena: &'a Arena, value: Constant<'a>) -> Option<Constant<'a>> {
+pub fn key<'a>(arena: &'a Arena, value: Constant<'a>) -> Option<Constant<'a>> {
     (!has_nan(value)).then(|| canonical(arena, value))
 }
 

@@ -62,6 +62,7 @@ fn for_nodes() -> TokenStream {
         #[allow(clippy::match_single_binding)]
         mod node_ref;
         mod node_traits;
+        mod path;
         pub mod reflect;
         #[cfg(feature = "serde")]
         mod stored;
@@ -75,9 +76,10 @@ fn for_nodes() -> TokenStream {
         pub use foreign::Foreign;
         pub use kinds::NodeKind;
         pub use node_ref::NodeRef;
+        pub use path::{Path, Step};
         pub use reflect::{Node, NodeId};
         #[cfg(feature = "serde")]
-        pub use stored::{Path, ReadError, ReadErrorKind, Readable, Step, binary, json};
+        pub use stored::{ReadError, ReadErrorKind, Readable, binary, json};
         pub use tree::Tree;
     }
 }

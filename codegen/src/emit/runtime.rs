@@ -12,7 +12,7 @@ const FOR_ANY_GRAMMAR: &[(&str, &str)] =
 
 const FOR_NODES: &[(&str, &str)] = runtime_files!(
     "copy.rs" "debug.rs" "draft.rs" "edit.rs" "equality.rs" "flow.rs" "foreign.rs" "node_traits.rs"
-    "reflect.rs" "tree.rs" "stored/binary.rs" "stored/compact.rs" "stored/constant.rs"
+    "path.rs" "reflect.rs" "tree.rs" "stored/binary.rs" "stored/compact.rs" "stored/constant.rs"
     "stored/error.rs" "stored/item.rs" "stored/json.rs" "stored/mod.rs" "stored/named.rs"
     "stored/reader.rs" "stored/write.rs"
 );

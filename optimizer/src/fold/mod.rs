@@ -12,6 +12,7 @@ use pyast::transform::{self, Slot};
 use pyast::{Arena, Builder, Constant, Expr, Mod, Node, Span, Stmt, unparse};
 
 pub use self::options::{Options, Rule, Rules};
+pub(crate) use self::percent::becomes_f_string;
 pub use self::report::{LeftAlone, Report, Rewrite};
 use crate::evaluate::Refusal;
 

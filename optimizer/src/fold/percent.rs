@@ -53,6 +53,11 @@ impl<'a> Folder<'a> {
     }
 }
 
+/// Whether CPython compiles `node` as an f-string.
+pub(crate) fn becomes_f_string(node: &ExprBinOp<'_>) -> bool {
+    node.op == Operator::Mod && pieces(&node.left, &node.right).is_some()
+}
+
 /// The pieces of `format % arguments`, if it has only `%s`, `%r` and `%a`, and a value for each.
 fn pieces(format: &Expr<'_>, arguments: &Expr<'_>) -> Option<Vec<Piece>> {
     let (Constant::Str(format), Expr::Tuple(arguments)) = (constant_of(format)?, arguments) else {

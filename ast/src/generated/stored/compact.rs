@@ -9,7 +9,8 @@ use serde::{Deserialize, Deserializer, Serializer};
 
 use super::super::reflect::{Quantity, Repr};
 use super::super::{Constant, Int, NodeKind, Str, stack};
-use super::error::{ReadErrorKind, Step};
+use super::super::Step;
+use super::error::ReadErrorKind;
 use super::item::{FromItem, Item};
 use super::named;
 use super::reader::{Level, Reader};

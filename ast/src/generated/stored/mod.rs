@@ -19,7 +19,7 @@ mod write;
 use serde::de::{DeserializeSeed, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use error::{Path, ReadError, ReadErrorKind, Step};
+pub use error::{ReadError, ReadErrorKind};
 pub use item::Readable;
 
 use super::Tree;

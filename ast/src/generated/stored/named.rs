@@ -10,7 +10,8 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::super::NodeKind;
 use super::constant::INEXACT_INTEGER;
-use super::error::{ReadErrorKind, Step};
+use super::super::Step;
+use super::error::ReadErrorKind;
 use super::item::{Item, Nested};
 use super::reader::{Level, Reader};
 

@@ -11,7 +11,8 @@ use serde::de;
 use super::super::reflect::{FieldInfo, Quantity};
 use super::super::{Arena, MAX_DEPTH, NodeKind, Span, stack};
 use super::construct::construct;
-use super::error::{Path, ReadError, ReadErrorKind, Step};
+use super::super::{Path, Step};
+use super::error::{ReadError, ReadErrorKind};
 use super::item::{FromItem, Item, Mismatch, Nested, Problem, Readable};
 
 /// Operators, contexts and the parts of constants nest below the deepest node.

@@ -1,0 +1,105 @@
+//! Warnings for code that is valid, but cannot do what it seems to.
+
+use pyast::{Cmpop, Constant, Expr, ExprCompare, ExprSubscript, StmtAssert};
+
+use super::Checker;
+use crate::fold::becomes_f_string;
+
+const MISSED_COMMA: &str = "perhaps you missed a comma?";
+
+impl<'a> Checker<'_, '_, 'a> {
+    /// `assert (test, message)`.
+    pub(super) fn lint_assertion(&mut self, node: &StmtAssert<'a>) {
+        let is_always_true = match &node.test {
+            Expr::Tuple(tuple) => !tuple.elts.is_empty(),
+            Expr::Constant(constant) => matches!(constant.value, Constant::Tuple([_, ..])),
+            _ => false,
+        };
+        if is_always_true {
+            self.warn(node.span, "assertion is always true, perhaps remove parentheses?");
+        }
+    }
+
+    /// `x is 1`.
+    #[inline]
+    pub(super) fn lint_identity(&mut self, node: &ExprCompare<'a>) {
+        let mut left = &node.left;
+        for (op, right) in node.ops.iter().zip(&*node.comparators) {
+            if let Cmpop::Is | Cmpop::IsNot = op
+                && let Some(literal) = [left, right].into_iter().find(|side| has_no_identity(side))
+                && let Some(ty) = evident_type(literal)
+            {
+                let (used, meant) = if op.is_is() { ("is", "==") } else { ("is not", "!=") };
+                return self.warn(
+                    node.span,
+                    format_args!("\"{used}\" with '{ty}' literal. Did you mean \"{meant}\"?"),
+                );
+            }
+            left = right;
+        }
+    }
+
+    /// `[(1, 2) (3, 4)]`.
+    #[inline]
+    pub(super) fn lint_callee(&mut self, callee: &Expr<'a>) {
+        if let Some(ty) = evident_type(callee).filter(|_| !callee.is_lambda()) {
+            self.warn(callee.span(), format_args!("'{ty}' object is not callable; {MISSED_COMMA}"));
+        }
+    }
+
+    /// `[[1, 2] [3, 4]]`.
+    #[inline]
+    pub(super) fn lint_subscript(&mut self, node: &ExprSubscript<'a>) {
+        let Some(ty) = evident_type(&node.value).filter(|_| node.ctx.is_load()) else { return };
+        let span = node.value.span();
+        match (ty, evident_type(&node.slice)) {
+            ("dict", _) | ("str" | "bytes" | "tuple" | "list", None | Some("int" | "bool")) => {}
+            ("str" | "bytes" | "tuple" | "list", Some(index)) => {
+                self.warn(
+                    span,
+                    format_args!(
+                        "{ty} indices must be integers or slices, not {index}; {MISSED_COMMA}"
+                    ),
+                );
+            }
+            _ => {
+                self.warn(span, format_args!("'{ty}' object is not subscriptable; {MISSED_COMMA}"))
+            }
+        }
+    }
+}
+
+/// Whether an expression is a literal of which there may be many equal objects.
+fn has_no_identity(expr: &Expr<'_>) -> bool {
+    let is_constant = |item: &Expr<'_>| item.is_constant() || is_debug(item);
+    match expr {
+        Expr::Constant(node) => {
+            !matches!(node.value, Constant::None | Constant::Bool(_) | Constant::Ellipsis)
+        }
+        Expr::Tuple(node) => node.elts.iter().all(is_constant),
+        _ => false,
+    }
+}
+
+fn is_debug(expr: &Expr<'_>) -> bool {
+    expr.as_name().is_some_and(|name| name.id == "__debug__")
+}
+
+/// The name of the type that an expression has by its form alone.
+#[inline]
+fn evident_type(expr: &Expr<'_>) -> Option<&'static str> {
+    Some(match expr {
+        Expr::Name(_) if is_debug(expr) => "bool",
+        Expr::Constant(node) => node.value.type_name(),
+        Expr::Tuple(_) => "tuple",
+        Expr::List(_) | Expr::ListComp(_) => "list",
+        Expr::Dict(_) | Expr::DictComp(_) => "dict",
+        Expr::Set(_) | Expr::SetComp(_) => "set",
+        Expr::GeneratorExp(_) => "generator",
+        Expr::Lambda(_) => "function",
+        Expr::JoinedStr(_) | Expr::FormattedValue(_) => "str",
+        Expr::BinOp(node) if becomes_f_string(node) => "str",
+        Expr::TemplateStr(_) | Expr::Interpolation(_) => "string.templatelib.Template",
+        _ => return None,
+    })
+}

@@ -1,0 +1,187 @@
+//! Statements.
+
+use pyast::view::{For, Function, Try, With};
+use pyast::{Alias, Class, Expr, ExprContext, Node, NodeRef, Stmt, TypeParam};
+
+use super::Validator;
+
+impl Validator {
+    pub(super) fn statements(&mut self, statements: &[Stmt<'_>]) {
+        for statement in statements {
+            self.position(statement, statement.span());
+            self.descend(statement, |this| this.statement(statement.as_node()));
+        }
+    }
+
+    #[inline]
+    fn statement(&mut self, node: NodeRef<'_, '_>) {
+        match node {
+            NodeRef::FunctionDef(function) => self.function(function.into()),
+            NodeRef::AsyncFunctionDef(function) => self.function(function.into()),
+            NodeRef::ClassDef(class) => {
+                self.body(node, class.body);
+                self.type_parameters(class.type_params);
+                self.loads(&*class.bases);
+                self.keywords(class.keywords);
+                self.loads(&*class.decorator_list);
+            }
+            NodeRef::Return(statement) => self.loads(&statement.value),
+            NodeRef::Delete(delete) => self.targets(node, delete.targets, ExprContext::Del),
+            NodeRef::Assign(assign) => {
+                self.targets(node, assign.targets, ExprContext::Store);
+                self.load(&assign.value);
+            }
+            NodeRef::TypeAlias(alias) => {
+                if !alias.name.is_name() {
+                    self.report(node, Class::TypeError, "TypeAlias with non-Name name".into());
+                }
+                self.expression(&alias.name, ExprContext::Store);
+                self.type_parameters(alias.type_params);
+                self.load(&alias.value);
+            }
+            NodeRef::AugAssign(assign) => {
+                self.expression(&assign.target, ExprContext::Store);
+                self.load(&assign.value);
+            }
+            NodeRef::AnnAssign(assign) => {
+                if assign.simple != 0 && !assign.target.is_name() {
+                    let message = "AnnAssign with simple non-Name target";
+                    self.report(node, Class::TypeError, message.into());
+                }
+                self.expression(&assign.target, ExprContext::Store);
+                self.loads(&assign.value);
+                self.load(&assign.annotation);
+            }
+            NodeRef::For(statement) => self.for_loop(statement.into()),
+            NodeRef::AsyncFor(statement) => self.for_loop(statement.into()),
+            NodeRef::While(statement) => {
+                self.branches(node, &statement.test, statement.body, statement.orelse)
+            }
+            NodeRef::If(statement) => {
+                self.branches(node, &statement.test, statement.body, statement.orelse)
+            }
+            NodeRef::With(statement) => self.with(statement.into()),
+            NodeRef::AsyncWith(statement) => self.with(statement.into()),
+            NodeRef::Match(statement) => {
+                self.load(&statement.subject);
+                self.filled(node, "cases", statement.cases);
+                for case in &*statement.cases {
+                    self.pattern(&case.pattern, false);
+                    self.loads(&case.guard);
+                    self.body(case.as_node(), case.body);
+                }
+            }
+            NodeRef::Raise(raise) => {
+                let is_whole = raise.exc.is_some() || raise.cause.is_none();
+                self.require(is_whole, node, "Raise with cause but no exception");
+                self.loads(raise.exc.iter().chain(&raise.cause));
+            }
+            NodeRef::Try(statement) => self.try_statement(statement.into()),
+            NodeRef::TryStar(statement) => self.try_statement(statement.into()),
+            NodeRef::Assert(assert) => self.loads([&assert.test].into_iter().chain(&assert.msg)),
+            NodeRef::Import(import) => self.aliases(node, import.names),
+            NodeRef::ImportFrom(import) => {
+                self.require(import.level.unwrap_or(0) >= 0, node, "Negative ImportFrom level");
+                self.aliases(node, import.names);
+            }
+            NodeRef::Global(statement) => self.filled(node, "names", statement.names),
+            NodeRef::Nonlocal(statement) => self.filled(node, "names", statement.names),
+            NodeRef::Expr(statement) => self.load(&statement.value),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn filled<T>(&mut self, owner: NodeRef<'_, '_>, field: &str, items: &[T]) {
+        if items.is_empty() {
+            self.report(
+                owner,
+                Class::ValueError,
+                format!("empty {field} on {}", owner.kind().name()),
+            );
+        }
+    }
+
+    fn body(&mut self, owner: NodeRef<'_, '_>, body: &[Stmt<'_>]) {
+        self.filled(owner, "body", body);
+        self.statements(body);
+    }
+
+    fn targets(&mut self, owner: NodeRef<'_, '_>, targets: &[Expr<'_>], context: ExprContext) {
+        self.filled(owner, "targets", targets);
+        self.expressions(targets, context);
+    }
+
+    fn aliases(&mut self, owner: NodeRef<'_, '_>, aliases: &[Alias<'_>]) {
+        self.version_of(owner);
+        self.filled(owner, "names", aliases);
+        aliases.iter().for_each(|alias| self.any_position(alias.span));
+    }
+
+    fn branches(
+        &mut self,
+        owner: NodeRef<'_, '_>,
+        test: &Expr<'_>,
+        body: &[Stmt<'_>],
+        orelse: &[Stmt<'_>],
+    ) {
+        self.load(test);
+        self.body(owner, body);
+        self.statements(orelse);
+    }
+
+    fn function(&mut self, function: Function<'_, '_>) {
+        self.body(function.node, function.body);
+        self.type_parameters(function.type_params);
+        self.arguments(function.args);
+        self.loads(function.decorator_list);
+        self.loads(function.returns);
+    }
+
+    fn type_parameters(&mut self, parameters: &[TypeParam<'_>]) {
+        for parameter in parameters {
+            self.position(parameter, parameter.span());
+            self.name(parameter, parameter.name());
+            self.loads(parameter.bound());
+            self.loads(parameter.default_value());
+        }
+    }
+
+    fn for_loop(&mut self, view: For<'_, '_>) {
+        self.expression(view.target, ExprContext::Store);
+        self.branches(view.node, view.iter, view.body, view.orelse);
+    }
+
+    fn with(&mut self, view: With<'_, '_>) {
+        self.filled(view.node, "items", view.items);
+        for item in view.items {
+            self.load(&item.context_expr);
+            self.expressions(item.optional_vars.as_slice(), ExprContext::Store);
+        }
+        self.body(view.node, view.body);
+    }
+
+    fn try_statement(&mut self, view: Try<'_, '_>) {
+        self.body(view.node, view.body);
+        if view.handlers.is_empty() {
+            let kind = view.node.kind().name();
+            self.require(
+                !view.finalbody.is_empty(),
+                view.node,
+                format_args!("{kind} has neither except handlers nor finalbody"),
+            );
+            self.require(
+                view.orelse.is_empty(),
+                view.node,
+                format_args!("{kind} has orelse but no except handlers"),
+            );
+        }
+        for handler in view.handlers {
+            self.position(handler, handler.span);
+            self.loads(&handler.r#type);
+            self.body(handler.as_node(), handler.body);
+        }
+        self.statements(view.finalbody);
+        self.statements(view.orelse);
+    }
+}
