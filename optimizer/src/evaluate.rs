@@ -12,8 +12,8 @@
 //! ```
 
 use pyast::value::{self, as_int, bit_length};
-pub use pyast::value::{Evaluated, Refusal, compare, frozenset, slice, subscript, truth, unary};
-use pyast::{Arena, Constant, Int, Operator, stack};
+pub use pyast::value::{Evaluated, Refusal, compare, frozenset, subscript, truth, unary};
+use pyast::{Arena, Constant, Int, Operator, Str, stack};
 
 /// The most bits that a product, power or left shift may be estimated to have.
 const MAX_INT_BITS: u64 = 128;
@@ -38,6 +38,33 @@ pub fn binary<'a>(
         _ => true,
     };
     if is_small { value::binary(arena, left, op, right) } else { Err(Refusal::TooLarge) }
+}
+
+/// `sequence[lower:upper:step]`, if it is no longer than a repeated sequence may be. An absent
+/// bound is [`Constant::None`].
+pub fn slice<'a>(
+    arena: &'a Arena,
+    sequence: Constant<'a>,
+    bounds: [Constant<'a>; 3],
+) -> Evaluated<'a> {
+    small(value::slice(arena, sequence, bounds)?)
+}
+
+/// The text of the field `{value!conversion:spec}`, if it is no longer than a repeated string may
+/// be. Without the limit, each `!r` around a backslash would double it.
+pub fn field<'a>(
+    arena: &'a Arena,
+    value: Constant<'a>,
+    conversion: Option<char>,
+    spec: Str<'_>,
+) -> Evaluated<'a> {
+    let value = small(value)?;
+    let converted = conversion.map_or(Ok(value), |letter| value::convert(arena, value, letter))?;
+    small(value::format(arena, converted, spec)?)
+}
+
+fn small(value: Constant<'_>) -> Evaluated<'_> {
+    if is_small_repeat(value, 1.into()) { Ok(value) } else { Err(Refusal::TooLarge) }
 }
 
 fn is_small_int(a: Int<'_>, op: Operator, b: Int<'_>) -> bool {

@@ -68,6 +68,8 @@ pub enum Warning {
     BytesWarning,
     /// For `~` on a bool.
     DeprecationWarning,
+    /// For a literal where the compiler expects none, as in `x is 2`.
+    SyntaxWarning,
 }
 
 impl From<Exception> for Refusal {

@@ -1,22 +1,33 @@
 //! The rules that turn an operation on constants into its value.
 
-use pyast::value::{self, as_int};
-use pyast::{Constant, Expr, Operator, Unaryop, stack};
+use std::iter;
 
+use pyast::value::{self, as_int, has_nan};
+use pyast::{Constant, Expr, ExprCompare, Operator, Unaryop, stack};
+
+use super::place::Place;
 use super::{Folder, Rule, constant_of};
-use crate::evaluate::{self, Evaluated};
+use crate::evaluate::{self, Evaluated, Refusal};
 
 impl<'a> Folder<'a> {
     /// Replaces an operation by its value, if its operands are constants.
-    pub(super) fn fold_constant(&mut self, expr: &mut Expr<'a>) {
+    #[inline]
+    pub(super) fn fold_constant(&mut self, expr: &mut Expr<'a>, place: Place) {
         if let Some((rule, outcome)) = self.evaluate(expr) {
-            self.settle(rule, expr, outcome);
+            self.settle(rule, expr, place, outcome);
         }
     }
 
-    fn settle(&mut self, rule: Rule, expr: &mut Expr<'a>, outcome: Evaluated<'a>) {
-        match outcome {
-            Ok(value) => self.replace(rule, expr, self.constant(value, expr.span())),
+    fn settle(&mut self, rule: Rule, expr: &mut Expr<'a>, place: Place, outcome: Evaluated<'a>) {
+        let folded = outcome.and_then(|value| match value {
+            // No source spells a NaN's sign, or tells whether two NaNs are one object.
+            Constant::Float(_) | Constant::Complex(..) if !self.like_cpython && has_nan(value) => {
+                Err(Refusal::Indeterminate)
+            }
+            _ => Ok(self.constant(value, expr.span())),
+        });
+        match folded.and_then(|new| place.objection(&new).map_or(Ok(new), Err)) {
+            Ok(new) => self.replace(rule, expr, new),
             Err(reason) => self.leave_alone(expr, reason),
         }
     }
@@ -29,6 +40,16 @@ impl<'a> Folder<'a> {
             }
             Expr::Tuple(tuple) if self.is_on(Rule::Tuple) && tuple.ctx.is_load() => {
                 (Rule::Tuple, Ok(Constant::Tuple(self.constants_of(tuple.elts)?)))
+            }
+            Expr::Subscript(node) if let Expr::Slice(slice) = &node.slice => {
+                let sequence = constant_of(&node.value)
+                    .filter(|_| self.is_on(Rule::Slice) && node.ctx.is_load())?;
+                let [lower, upper, step] = [&slice.lower, &slice.upper, &slice.step]
+                    .map(|bound| bound.as_ref().map_or(Some(Constant::None), constant_of));
+                (Rule::Slice, evaluate::slice(self.arena, sequence, [lower?, upper?, step?]))
+            }
+            Expr::Compare(node) if node.left.is_constant() && self.is_on(Rule::Comparison) => {
+                (Rule::Comparison, comparison(node)?)
             }
             Expr::Subscript(node) if self.is_on(Rule::Subscript) && node.ctx.is_load() => {
                 let (sequence, index) = (constant_of(&node.value)?, constant_of(&node.slice)?);
@@ -75,30 +96,30 @@ impl<'a> Folder<'a> {
             stack::guard(|| self.fold_pattern_number(&mut sum.left));
         }
         if let Some(outcome) = self.arithmetic(expr) {
-            self.settle(Rule::PatternNumber, expr, outcome);
+            self.settle(Rule::PatternNumber, expr, Place::Plain, outcome);
         }
     }
 
     /// Folds `a + b + c + …` with no partial sums, which would take quadratic memory.
-    pub(super) fn fold_sum(&mut self, expr: &mut Expr<'a>) {
+    pub(super) fn fold_sum(&mut self, expr: &mut Expr<'a>, place: Place) {
         let mut terms = Vec::new();
-        self.gather_terms(expr, &mut terms);
-        self.add_up(expr, &terms);
+        self.gather_terms(expr, place, &mut terms);
+        self.add_up(expr, place, &terms);
     }
 
     /// Folds `expr`, unless it is a sum of like constants. Then they are left in `terms`.
-    fn gather_terms(&mut self, expr: &mut Expr<'a>, terms: &mut Vec<Constant<'a>>) {
+    fn gather_terms(&mut self, expr: &mut Expr<'a>, place: Place, terms: &mut Vec<Constant<'a>>) {
         match expr {
             Expr::BinOp(sum) if sum.op == Operator::Add => {
-                stack::guard(|| self.gather_terms(&mut sum.left, terms));
+                stack::guard(|| self.gather_terms(&mut sum.left, Place::Plain, terms));
                 self.visit(&mut sum.right);
                 if let (Some(&first), Some(term)) = (terms.first(), constant_of(&sum.right))
                     && are_alike(first, term)
                 {
                     return terms.push(term);
                 }
-                self.add_up(&mut sum.left, terms);
-                self.fold_constant(expr);
+                self.add_up(&mut sum.left, Place::Plain, terms);
+                self.fold_constant(expr, place);
             }
             _ => self.visit(expr),
         }
@@ -106,11 +127,22 @@ impl<'a> Folder<'a> {
         terms.extend(constant_of(expr));
     }
 
-    fn add_up(&mut self, expr: &mut Expr<'a>, terms: &[Constant<'a>]) {
+    fn add_up(&mut self, expr: &mut Expr<'a>, place: Place, terms: &[Constant<'a>]) {
         if terms.len() > 1 {
-            self.settle(Rule::Arithmetic, expr, value::sum(self.arena, terms));
+            self.settle(Rule::Arithmetic, expr, place, value::sum(self.arena, terms));
         }
     }
+}
+
+/// The outcome of a chain of comparisons between constants, which stops at the first that fails.
+fn comparison<'a>(node: &ExprCompare<'a>) -> Option<Evaluated<'a>> {
+    let operands = iter::once(&node.left).chain(&*node.comparators).map(constant_of);
+    let operands: Vec<_> = operands.collect::<Option<_>>()?;
+    let mut links = operands
+        .windows(2)
+        .zip(&*node.ops)
+        .map(|(pair, &op)| evaluate::compare(pair[0], op, pair[1]));
+    Some(links.find(|holds| *holds != Ok(true)).unwrap_or(Ok(true)).map(Constant::Bool))
 }
 
 /// Whether [`value::sum`] takes both.

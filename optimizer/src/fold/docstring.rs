@@ -4,6 +4,7 @@ use std::mem;
 
 use pyast::{Constant, Span, Stmt};
 
+use super::f_string::whole_text;
 use super::{Folder, Rule, constant_of, one_line};
 
 /// Whether a body starts with a docstring.
@@ -20,14 +21,29 @@ impl<'a> Folder<'a> {
             self.drop_docstring(body);
             has_docstring = false;
         }
+        if !self.like_cpython && self.is_on(Rule::FString) {
+            self.unwrap_text(body);
+        }
         self.visit(body);
+        self.remove_dead_code(body, has_docstring);
         if !has_docstring
             && starts(body)
             && let [Stmt::Expr(first), ..] = body
         {
             // An f-string is never a docstring.
             let text = first.value.take(self.arena);
-            first.value = self.build().joined_str().values([text]).span(first.span).finish();
+            let span = if self.like_cpython { first.span } else { text.span() };
+            first.value = self.build().joined_str().values([text]).span(span).finish();
+        }
+    }
+
+    /// Takes a leading text out of its f-string. That is no rewrite, as it is usually put back.
+    fn unwrap_text(&self, body: &mut [Stmt<'a>]) {
+        if let [Stmt::Expr(first), ..] = body
+            && first.value.is_joined_str()
+            && let Some(text) = whole_text(&first.value)
+        {
+            first.value = self.constant(text.into(), first.value.span());
         }
     }
 

@@ -1,11 +1,18 @@
 //! The tree optimizer: one walk that rewrites each expression after its operands.
 
+mod choice;
 mod constants;
+mod dead_code;
 mod docstring;
+mod f_string;
 mod membership;
+mod names;
 mod options;
 mod percent;
+mod place;
+mod range;
 mod report;
+mod scopes;
 mod walk;
 
 use pyast::transform::{self, Slot};
@@ -14,7 +21,12 @@ use pyast::{Arena, Builder, Constant, Expr, Mod, Node, Span, Stmt, unparse};
 pub use self::options::{Options, Rule, Rules};
 pub(crate) use self::percent::becomes_f_string;
 pub use self::report::{LeftAlone, Report, Rewrite};
+use self::scopes::Scope;
 use crate::evaluate::Refusal;
+
+/// Removing code can free other dead code of the last name that held it. Such chains are short, so
+/// this only bounds the time that a contrived one takes.
+const MAX_PASSES: usize = 12;
 
 /// Rewrites a tree in place. The tree should be one that compiles: an error in code that is
 /// removed goes with it.
@@ -38,8 +50,22 @@ pub fn optimize<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> 
         like_cpython: options.like_cpython,
         keeps_annotations: !options.like_cpython || has_future_annotations(tree),
         report: options.explain.then(Report::default),
+        scopes: None,
+        needs_scopes: false,
+        removals: 0,
     };
     folder.visit(tree);
+    if folder.needs_scopes {
+        folder.scopes = Some(Vec::new());
+        for _ in 1..MAX_PASSES {
+            // Each pass finds these again, unless they have been removed.
+            folder.report.iter_mut().for_each(|report| report.left_alone.clear());
+            folder.visit(tree);
+            if std::mem::take(&mut folder.removals) == 0 {
+                break;
+            }
+        }
+    }
     folder.report.unwrap_or_default()
 }
 
@@ -83,6 +109,12 @@ struct Folder<'a> {
     like_cpython: bool,
     keeps_annotations: bool,
     report: Option<Report>,
+    /// The scopes that the walk is in, from the second pass on.
+    scopes: Option<Vec<Scope<'a>>>,
+    /// Whether there is dead code, which only a pass that knows the scopes can remove.
+    needs_scopes: bool,
+    /// How many pieces of dead code this pass has removed.
+    removals: usize,
 }
 
 impl<'a> Folder<'a> {

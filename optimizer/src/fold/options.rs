@@ -120,6 +120,19 @@ impl Rules {
         Self(self.0 & !(1 << rule as u32))
     }
 
+    /// The rules that are in both sets.
+    #[must_use]
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub(super) fn removes_statements(self) -> bool {
+        use Rule::{Assert, ConstantTest, EmptyLoop, EmptyRange, Unreachable};
+        const REMOVERS: Rules =
+            Rules::of(&[Assert, ConstantTest, EmptyLoop, EmptyRange, Unreachable]);
+        self.intersection(REMOVERS) != Self::NONE
+    }
+
     /// Whether `rule` is on.
     #[inline]
     pub const fn contains(self, rule: Rule) -> bool {

@@ -4,6 +4,7 @@ use std::iter::Peekable;
 
 use pyast::{Constant, Expr, ExprBinOp, ExprFormattedValue, Operator, Span, Str};
 
+use super::place::Place;
 use super::{Folder, Rule, constant_of};
 
 const PERCENT: u32 = '%' as u32;
@@ -19,10 +20,11 @@ enum Piece {
 
 impl<'a> Folder<'a> {
     /// Rewrites `"%-5s is %r" % (a, b)` to `f"{a!s:5} is {b!r}"`.
-    pub(super) fn convert_percent_format(&mut self, expr: &mut Expr<'a>) {
+    pub(super) fn convert_percent_format(&mut self, expr: &mut Expr<'a>, place: Place) {
         if let Expr::BinOp(node) = expr
             && node.op == Operator::Mod
             && self.is_on(Rule::PercentFormat)
+            && place.takes_f_string()
             && let Some(pieces) = pieces(&node.left, &node.right)
         {
             self.rewrite(Rule::PercentFormat, expr, |this, expr| {
@@ -30,6 +32,7 @@ impl<'a> Folder<'a> {
                     *expr = this.f_string(node, pieces);
                 }
             });
+            self.fold_f_string(expr, place);
         }
     }
 

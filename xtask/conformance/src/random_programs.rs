@@ -6,7 +6,7 @@ use crate::random_source::{Rule, expand};
 /// Operands mostly have the types that their operator takes, and sit near the limits of folding.
 /// Exponents, shifts and counts are small, so that evaluating what is not folded is quick.
 #[rustfmt::skip]
-const CONSTANTS: &[Rule] = &[
+pub(crate) const CONSTANTS: &[Rule] = &[
     Rule { symbol: 'E', leaves: 9, alternatives: &[
         "$I", "$I", "$F", "$Z", "$S", "$B", "$T", "None", "...",
         "$I", "$F", "$F", "$Z", "$Z", "$S", "$T", "(not $E)", "($U$E)", "($E $O $E)", "$T[$k]", "$E[$E]",

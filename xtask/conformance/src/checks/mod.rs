@@ -6,6 +6,7 @@ mod fold;
 mod helpers;
 mod json;
 mod literal_eval;
+mod optimize;
 mod parse_options;
 mod python_3_15;
 mod repr;

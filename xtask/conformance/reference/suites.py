@@ -1,0 +1,73 @@
+"""Fetching a package's source distribution, and running its tests.
+
+A request is JSON: the `store` for downloads, a `requirement`, its `tests`, and at times a `root`.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree as ET
+
+PYTEST = "pytest==9.2.0"
+
+
+def _fetched(folder: Path, *arguments: str) -> Path:
+    """Has pip fill a folder, once. An interrupted run leaves no folder of that name."""
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        partial = tempfile.mkdtemp(dir=folder.parent)
+        subprocess.run([sys.executable, "-m", "pip", "--quiet", *arguments, partial], check=True)
+        Path(partial).rename(folder)
+    return folder
+
+
+def _unpack(suite: dict[str, str], root: Path) -> None:
+    requirement = suite["requirement"]
+    name = requirement.partition("==")[0]
+    download = ["download", "--no-deps", "--no-binary", name, requirement, "--dest"]
+    [archive] = _fetched(Path(suite["store"], requirement), *download).iterdir()
+    with tarfile.open(archive) as members, tempfile.TemporaryDirectory() as scratch:
+        members.extractall(scratch, filter="data")
+        [top] = Path(scratch).iterdir()
+        shutil.copytree(top, root, dirs_exist_ok=True)
+
+
+def _outcomes(suite: dict[str, str], root: Path) -> str:
+    tools = _fetched(Path(suite["store"], PYTEST), "install", PYTEST, "--target")
+    report = root / "outcomes.xml"
+    subprocess.run(
+        [sys.executable, "-m", "pytest", f"--junit-xml={report}", suite["tests"]],
+        cwd=root,
+        env={**os.environ, "PYTHONPATH": f"{root}{os.pathsep}{tools}"},
+        stdout=subprocess.DEVNULL,
+        check=False,
+    )
+    outcomes = {
+        f"{case.get('classname')}::{case.get('name')}".replace(str(root), ""): next(
+            (part.tag for part in case if part.tag in {"failure", "error", "skipped"}), "passed"
+        )
+        for case in ET.parse(report).iter("testcase")
+    }
+    return json.dumps(outcomes)
+
+
+def unpack(request: bytes) -> str:
+    """Puts the package's files in `root`."""
+    suite = json.loads(request)
+    _unpack(suite, Path(suite["root"]))
+    return ""
+
+
+def outcomes(request: bytes) -> str:
+    """Each test's outcome, as JSON: for the files in `root`, or else for the package as it is."""
+    suite = json.loads(request)
+    if "root" in suite:
+        return _outcomes(suite, Path(suite["root"]))
+    with tempfile.TemporaryDirectory() as root:
+        _unpack(suite, Path(root))
+        return _outcomes(suite, Path(root))
