@@ -81,7 +81,7 @@ impl Place {
         let (form, value) = (Form::of(new)?, new.as_constant().map(|constant| constant.value));
         let warns = match self {
             Self::Plain => false,
-            Self::Identity => new.is_tuple() || value.is_some_and(|value| !is_singleton(value)),
+            Self::Identity => value.is_some_and(|value| !is_singleton(value)),
             Self::Callee => form != Form::Function,
             Self::Assertion => {
                 new.as_tuple().is_some_and(|tuple| !tuple.elts.is_empty())

@@ -45,9 +45,9 @@ impl<'a> Folder<'a> {
                 self.convert_percent_format(expr, place);
                 self.fold_constant(expr, place);
             }
-            // A tuple is a literal before it is folded too.
-            Expr::Tuple(_) => self.fold_constant(expr, Place::Plain),
-            Expr::Subscript(_) | Expr::Name(_) | Expr::Compare(_) => {
+            // Elsewhere a tuple is a literal before it is folded too.
+            Expr::Tuple(_) if place != Place::Identity => self.fold_constant(expr, Place::Plain),
+            Expr::Tuple(_) | Expr::Subscript(_) | Expr::Name(_) | Expr::Compare(_) => {
                 self.fold_constant(expr, place)
             }
             Expr::BoolOp(_) => self.fold_boolean(expr, place),

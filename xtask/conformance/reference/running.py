@@ -60,7 +60,9 @@ def run(defined: Any) -> None:
             attributes = vars(defined)["__static_attributes__"]
             print(defined.__doc__, attributes, defined.__annotations__)
             return
-        print(defined.__doc__, defined.__code__.co_freevars)
+        # No name in a program can refer to this cell, which is the compiler's own.
+        closure = set(defined.__code__.co_freevars) - {"__conditional_annotations__"}
+        print(defined.__doc__, sorted(closure))
         result = defined()
         if inspect.isgenerator(result) or inspect.iscoroutine(result):
             while True:

@@ -81,7 +81,7 @@ const PROGRAMS: &[Rule] = &[
     ] },
     // How a function starts.
     Rule { symbol: 'H', leaves: 10, alternatives: &[
-        "", "", "", "", "\n'doc'", "\n'doc'\n'more'", "\nglobal a", "\nif $K: global b", "\nwhile 0: global range", "\nif 0: nonlocal a",
+        "", "", "", "", "\n'doc'", "\n'doc'\n'more'", "\nglobal a", "\nif $K: global b", "\nwhile 0: global range", "",
     ] },
     // A statement and a block in a module or class, in a function, and in a function's loop.
     Rule { symbol: 'M', leaves: 1, alternatives: &[
@@ -93,6 +93,7 @@ const PROGRAMS: &[Rule] = &[
         "if $K$B", "if $K$B", "if $K$B\nelse$B", "if $K$B\nelif $K$B\nelse$B", "for $N in $I$b", "for $N in $I$b\nelse$B",
         "while $K:→\nif tired(): break\n$L\n$L←", "while $K:→\nif tired(): break\n$L←\nelse$B", "try$B\nfinally$B",
         "try$B\nexcept Exception as $N$B\nelse$B", "with Box() as $N$B", "match $E:→\ncase 0 | -1$B\ncase [*$N]$B\ncase $N if $K$B←", "$D",
+        "if $K: c = 1\n@run\ndef g(self=Box()):→\nif $K: nonlocal c\n$S\n$S←",
     ] },
     Rule { symbol: 'B', leaves: 1, alternatives: &[":→\n$S←", ":→\n$S\n$S←", ":→\n$S\n$S\n$S←"] },
     Rule { symbol: 'L', leaves: 4, alternatives: &[
@@ -101,7 +102,7 @@ const PROGRAMS: &[Rule] = &[
     Rule { symbol: 'b', leaves: 1, alternatives: &[":→\n$L←", ":→\n$L\n$L←"] },
 ];
 
-/// A program with control flow and scopes. About one in six does not compile.
+/// A program with control flow and scopes. Some do not compile.
 pub fn random_program(rng: &mut Rng) -> String {
     let depth = rng.usize(4..9);
     expand(rng, &[PROGRAMS], "$M\n$D\nclass K:→\n$D←\nrun(K)\n$D\n$P\nprint(__doc__)\n", depth)
