@@ -5,7 +5,7 @@ use std::io;
 use crate::escape::Printable;
 use crate::reflect::{FieldInfo, Value};
 use crate::repr::push_i64;
-use crate::{Constant, Node, NodeRef, Version, stack};
+use crate::{Constant, Node, NodeKind, NodeRef, Version, stack};
 
 /// The most members that a node can show on one line of an indented dump.
 const INLINE_MEMBERS: usize = 3;
@@ -183,7 +183,7 @@ impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
             } else if let Value::None = value {
                 named = true;
             } else {
-                // An empty list stays only if it has to hold the place of a later unnamed field.
+                // An empty value stays only if it has to hold the place of a later unnamed field.
                 self.members.push((None, value));
             }
         }
@@ -199,6 +199,10 @@ impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
             Value::None => false,
             Value::List(list) if list.is_empty() => {
                 self.options.show_empty && field.exists_in(self.options.version)
+            }
+            // Since 3.15, the context that a constructor fills in counts as empty.
+            Value::Node(node) if node.kind() == NodeKind::Load => {
+                self.options.show_empty || self.options.version < Version::PYTHON_3_15
             }
             _ => true,
         }

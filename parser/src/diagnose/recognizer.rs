@@ -78,8 +78,7 @@ pub(super) struct Recognizer<'s> {
     pub(super) furthest: usize,
     /// Whether the rules for common mistakes are tried. CPython tries them on a second pass.
     pub(super) seeks_mistakes: bool,
-    /// Whether `<>` has taken the place of `!=`.
-    pub(super) diamond_operator: bool,
+
     /// How many searches for a `print` statement are open.
     pub(super) open_probes: usize,
     pub(super) halt: Option<Halt>,
@@ -107,7 +106,7 @@ impl<'s> Recognizer<'s> {
             position: 0,
             furthest: 0,
             seeks_mistakes: false,
-            diamond_operator: false,
+
             open_probes: 0,
             halt: None,
             parts: Vec::new(),
@@ -135,7 +134,7 @@ impl<'s> Recognizer<'s> {
     }
 
     pub(super) fn text(&self, index: usize) -> &'s str {
-        &self.places.source[self.token(index).start()..self.token(index).end()]
+        self.token(index).text(self.places.source)
     }
 
     /// The kind of the next token. Once the search has ended it is `Error`, which no rule takes.

@@ -22,6 +22,10 @@ impl Token {
     pub(super) fn end(self) -> usize {
         self.end as usize
     }
+
+    pub(super) fn text(self, source: &str) -> &str {
+        &source[self.start()..self.end()]
+    }
 }
 
 pub(super) struct Tokens {
@@ -32,12 +36,15 @@ pub(super) struct Tokens {
     pub(super) open_bracket: Option<usize>,
     /// Whether an f-string or a t-string is open there.
     pub(super) in_format_string: bool,
+    /// The index of the token from which `<>` takes the place of `!=`.
+    pub(super) diamond_from: Option<usize>,
 }
 
 impl Tokens {
     pub(super) fn of(source: &str, options: &Options) -> Self {
         let mut stream = TokenStream::new(source, &Options { comments: false, ..*options });
         let mut list = Vec::<Token>::with_capacity(source.len() / 6);
+        let (mut diamond_from, mut imports_future) = (None, false);
         let error = loop {
             let before = list.last().map_or(0, |token| token.end());
             let (kind, style, mut range, error) = match stream.next_token() {
@@ -48,6 +55,17 @@ impl Tokens {
             if kind == Kind::Newline && range.start > before {
                 range.start =
                     source[before..range.start].find('#').map_or(range.start, |at| before + at);
+            }
+            match kind {
+                Kind::Import => {
+                    imports_future = matches!(list[..], [.., from, module] if from.kind == Kind::From && module.text(source) == "__future__")
+                }
+                Kind::Newline | Kind::Semicolon => imports_future = false,
+                Kind::Name if imports_future && &source[range.clone()] == "barry_as_FLUFL" => {
+                    diamond_from.get_or_insert(list.len());
+                    stream.enable_diamond_operator();
+                }
+                _ => {}
             }
             let (start, end) = (range.start as u32, range.end as u32);
             list.push(Token {
@@ -62,7 +80,7 @@ impl Tokens {
             }
         };
         let (open_bracket, in_format_string) = (stream.open_bracket(), stream.in_format_string());
-        Self { list, error, open_bracket, in_format_string }
+        Self { list, error, open_bracket, in_format_string, diamond_from }
     }
 
     /// The error that the source ends in, if CPython prefers it to any that the parser raises first.

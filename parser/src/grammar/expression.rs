@@ -189,7 +189,7 @@ impl<'a> Parser<'a> {
     fn comparison_operator(&mut self) -> Parse<Cmpop> {
         let kind = self.kind();
         if kind == Kind::NotEqual {
-            self.require((self.lexer.text() == "<>") == self.diamond_operator)?;
+            self.require((self.lexer.text() == "<>") == self.lexer.diamond_operator)?;
         }
         self.advance();
         Ok(match kind {

@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
         }
         if level == 0 && module == Some("__future__") {
             self.require(!is_lazy)?;
-            self.diamond_operator |= names.iter().any(|alias| alias.name == "barry_as_FLUFL");
+            self.lexer.diamond_operator |= names.iter().any(|alias| alias.name == "barry_as_FLUFL");
         }
         let span = self.span_from(start);
         Ok(self.arena.node(StmtImportFrom {

@@ -43,8 +43,7 @@ struct Parser<'a> {
     scratch: Scratch<'a>,
     strings: StringState<'a>,
     depth: Depth,
-    /// Whether `<>` has taken the place of `!=`, by the future import `barry_as_FLUFL`.
-    diamond_operator: bool,
+
     /// Why parsing stopped, unless that is the current token.
     failure: Option<Failure>,
 }
@@ -61,7 +60,7 @@ pub(crate) fn parse<'a>(
         scratch: Scratch::default(),
         strings: StringState::default(),
         depth: Depth::default(),
-        diamond_operator: false,
+
         failure: None,
     };
     match stack::guard(|| parser.root()) {

@@ -63,6 +63,8 @@ pub(crate) struct Lexer<'a> {
     outer_indentation: Vec<Indentation>,
     /// How many `Dedent`s follow the current one.
     pending_dedents: usize,
+    /// Whether `<>` has taken the place of `!=`, by the future import `barry_as_FLUFL`.
+    pub(crate) diamond_operator: bool,
     /// Why the token is an `Error`.
     pub(crate) error: Option<LexError>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -102,6 +104,7 @@ impl<'a> Lexer<'a> {
             indentation: Indentation::default(),
             outer_indentation: Vec::new(),
             pending_dedents: 0,
+            diamond_operator: false,
             error: None,
             warnings: Vec::new(),
             comments: Vec::new(),
@@ -258,7 +261,7 @@ impl<'a> Lexer<'a> {
             }
             (b'.', _) => return self.emit(Kind::Dot, start + 1),
             (b'-', b'>') => return self.emit(Kind::Arrow, start + 2),
-            (b'<', b'>') => return self.emit(Kind::NotEqual, start + 2),
+            (b'<', b'>') if self.diamond_operator => return self.emit(Kind::NotEqual, start + 2),
             (b';', _) => return self.emit(Kind::Semicolon, start + 1),
             (b'~', _) => return self.emit(Kind::Tilde, start + 1),
             (b'*', b'*') => (Kind::DoubleStar, 2),

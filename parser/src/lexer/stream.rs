@@ -49,6 +49,11 @@ impl<'a> TokenStream<'a> {
         Ok(&self.lexer.token)
     }
 
+    /// Makes `<>` one token from here on.
+    pub(crate) fn enable_diamond_operator(&mut self) {
+        self.lexer.diamond_operator = true;
+    }
+
     /// The offset of the innermost bracket that is open.
     pub(crate) fn open_bracket(&self) -> Option<usize> {
         self.brackets.last().copied()

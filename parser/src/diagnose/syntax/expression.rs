@@ -194,17 +194,17 @@ fn comparison(search: &mut Recognizer<'_>) -> Found {
 }
 
 fn inequality(search: &mut Recognizer<'_>) -> Found {
-    let sign = search.take(NotEqual)?;
-    match (search.text(sign.first as usize), search.diamond_operator) {
-        ("!=", true) => {
-            search.reject(Blame::Furthest, "with Barry as BDFL, use '<>' instead of '!='")
-        }
-        ("<>", false) => {
-            let advice = "invalid syntax.  Maybe you meant '!=' instead of '<>'?";
-            search.seeks_mistakes.then(|| search.reject(Blame::Phrase(sign), advice))?
-        }
-        _ => Some(sign),
-    }
+    let index = search.position;
+    let has_diamond = search.tokens.diamond_from.is_some_and(|from| from < index);
+    let touching = given(search.token(index).end() == search.token(index + 1).start());
+    search.take(Any((
+        (given(has_diamond), "!=", fail("with Barry as BDFL, use '<>' instead of '!='")),
+        NotEqual,
+        mistake(blame(
+            (Less, Greater, touching),
+            "invalid syntax.  Maybe you meant '!=' instead of '<>'?",
+        )),
+    )))
 }
 
 /// How tightly the operators bind makes no difference to an error, so they share one loop.

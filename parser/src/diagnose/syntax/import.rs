@@ -25,15 +25,14 @@ fn import_from(search: &mut Recognizer<'_>) -> Found {
     let lazy = search.take(since_3_15("lazy"));
     let module = search.take(after(From, Any(((dots, dotted_name), some([Dot, Ellipsis])))))?;
     let names = search.take(after(Import, imported_names))?;
-    if module.first == module.last && search.text(module.first as usize) == "__future__" {
-        if let Some(lazy) = lazy {
-            return search
-                .reject(Blame::Phrase(lazy), "lazy from __future__ import is not allowed");
+    let is_future =
+        module.first == module.last && search.text(module.first as usize) == "__future__";
+    match lazy {
+        Some(lazy) if is_future => {
+            search.reject(Blame::Phrase(lazy), "lazy from __future__ import is not allowed")
         }
-        let is_barry = |alias: &Phrase| search.text(alias.first as usize) == "barry_as_FLUFL";
-        search.diamond_operator |= search.parts(names).iter().any(is_barry);
+        _ => Some(names),
     }
-    Some(names)
 }
 
 fn imported_names(search: &mut Recognizer<'_>) -> Found {

@@ -23,7 +23,7 @@ pub(super) fn accepted_statement(search: &mut Recognizer<'_>) -> Found {
             Dedent => (depth, line_start) = (depth.checked_sub(1)?, index + 1),
             Newline => line_start = index + 1,
             Match | Case if index == line_start && search.seeks_mistakes => return None,
-            Name if needs_a_look(search, index) => return None,
+            Name if search.seeks_mistakes && may_be_python_2(search, index) => return None,
             _ => {}
         }
     }
@@ -45,10 +45,7 @@ fn begins_statement(search: &Recognizer<'_>, start: usize, index: usize) -> bool
     }
 }
 
-/// Whether a name may be taken for a statement of Python 2, or changes the syntax.
-fn needs_a_look(search: &Recognizer<'_>, index: usize) -> bool {
-    match search.text(index) {
-        "print" | "exec" => search.seeks_mistakes && search.token(index + 1).kind != LeftParen,
-        text => text == "barry_as_FLUFL",
-    }
+/// Whether a name may be taken for the keyword of a statement, as in `print -1`.
+fn may_be_python_2(search: &Recognizer<'_>, index: usize) -> bool {
+    matches!(search.text(index), "print" | "exec") && search.token(index + 1).kind != LeftParen
 }
