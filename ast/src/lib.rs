@@ -5,6 +5,7 @@ mod diagnostic;
 mod docstring;
 mod dump;
 mod escape;
+pub mod future;
 #[rustfmt::skip]
 mod generated;
 mod inspect;

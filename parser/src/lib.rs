@@ -22,7 +22,7 @@ mod warning;
 
 pub use decode::decode;
 pub use options::{Mode, Options};
-use pyast::{Arena, Diagnostic, Mod, Span, Tree};
+use pyast::{Arena, Diagnostic, Mod, Span, Tree, future};
 
 use crate::failure::{Failure, Reason};
 
@@ -84,7 +84,9 @@ pub fn parse_with<'a>(
         Ok(source) => (source, grammar::parse(arena, source, options)),
         Err(reason) => (source, Err(Failure { reason, range: 0..0 })),
     };
-    outcome.map_err(|failure| diagnose::diagnose(source, options, &failure))
+    let parsed = outcome.map_err(|failure| diagnose::diagnose(source, options, &failure))?;
+    let unknown_feature = future::errors(&parsed.tree).next();
+    unknown_feature.map_or(Ok(parsed), Err)
 }
 
 /// Parses into a tree that owns its memory and borrows nothing.

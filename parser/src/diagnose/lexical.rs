@@ -29,15 +29,15 @@ pub(super) fn lexical_error(
         (UnclosedBracket | EndAfterContinuation, Some(bracket)) => {
             return unclosed_bracket(places, bracket);
         }
-        (EndAfterContinuation, _) => {
-            return places.place(diagnostic, places.before(line_end), (line, -1), line);
-        }
-        (UnmatchedDedent, _) => {
+        (EndAfterContinuation | UnmatchedDedent, _) => {
             return places.place(diagnostic, places.before(line_end), (line, -1), line);
         }
         (IndentationTooDeep | InconsistentTabs, _) => ((line, 1), (line, 0)),
         (TextAfterContinuation, _) => {
-            (places.character_at(end.min(places.source.len() - 1)), (line, 0))
+            // CPython counts the column from the first of the lines that are joined.
+            let line = places.at(end - 1).0;
+            let column = end - start + usize::from(end < places.source.len());
+            return places.place(diagnostic, (line, column as i32), (line, 0), line);
         }
         (IncompatiblePrefixes(..), _) => (places.character_at(start), places.character_at(end)),
         (LeadingZeros, _) => {

@@ -53,8 +53,6 @@ impl<'s> Places<'s> {
 
     pub(super) fn has_no_columns(&self, token: Token) -> bool {
         matches!(token.kind, Kind::Indent | Kind::Dedent | Kind::End)
-            || token.kind == Kind::Newline
-                && self.source.as_bytes()[..token.end()].last() != Some(&b'\n')
             || token.start() == self.source.len()
     }
 

@@ -59,6 +59,8 @@ pub(super) enum Blame {
     From(Phrase),
     /// The last byte of the phrase.
     EndOf(Phrase),
+    /// The columns of the phrase, both on its last line.
+    LastLineOf(Phrase),
     /// The lines of the phrase, with no columns.
     LineOf(Phrase),
     /// The furthest token that any rule has looked at.
@@ -237,6 +239,10 @@ impl<'s> Recognizer<'s> {
         self.places.start(self.token(token)).0
     }
 
+    pub(super) fn end_line_of(&self, token: usize) -> i32 {
+        self.places.end(self.token(token)).0
+    }
+
     /// Ends the search with a `SyntaxError`.
     pub(super) fn reject(&mut self, blame: Blame, message: impl Into<String>) -> Found {
         self.raise(blame, Diagnostic::new(Class::SyntaxError, message))
@@ -271,6 +277,7 @@ impl<'s> Recognizer<'s> {
             Blame::Phrase(phrase) => (start(phrase), end(phrase)),
             Blame::From(phrase) => (start(phrase), cursor),
             Blame::EndOf(phrase) => ((start(phrase).0, end(phrase).1 - 1), (end(phrase).0, 0)),
+            Blame::LastLineOf(phrase) => ((end(phrase).0, start(phrase).1), end(phrase)),
             Blame::LineOf(phrase) => ((start(phrase).0, 0), (end(phrase).0, 0)),
             Blame::Furthest => whole(self.token(self.furthest)),
             Blame::Next => whole(self.token(self.position)),

@@ -45,14 +45,14 @@ impl Tokens {
         let mut stream = TokenStream::new(source, &Options { comments: false, ..*options });
         let mut list = Vec::<Token>::with_capacity(source.len() / 6);
         let (mut diamond_from, mut imports_future) = (None, false);
-        let error = loop {
+        let mut error = loop {
             let before = list.last().map_or(0, |token| token.end());
             let (kind, style, mut range, error) = match stream.next_token() {
                 Ok(token) => (token.kind, token.style, token.start..token.end, None),
                 Err(error) => (Kind::Error, Style::default(), before..before, Some(error)),
             };
             // To CPython, the comment at the end of a line is part of its `Newline`.
-            if kind == Kind::Newline && range.start > before {
+            if kind == Kind::Newline && range.start > before && !range.is_empty() {
                 range.start =
                     source[before..range.start].find('#').map_or(range.start, |at| before + at);
             }
@@ -79,6 +79,9 @@ impl Tokens {
                 break error;
             }
         };
+        if let Some(LexError { kind: LexErrorKind::TextAfterContinuation, range }) = &mut error {
+            range.start = start_of_joined_lines(source, &list, range.start);
+        }
         let (open_bracket, in_format_string) = (stream.open_bracket(), stream.in_format_string());
         Self { list, error, open_bracket, in_format_string, diamond_from }
     }
@@ -98,4 +101,26 @@ impl Tokens {
             )
         })
     }
+}
+
+/// Where the first of the lines starts that strings and backslashes join to the one at `offset`.
+fn start_of_joined_lines(source: &str, tokens: &[Token], mut offset: usize) -> usize {
+    while let Some(ending) = source[..offset].rfind('\n') {
+        let before = tokens.iter().take(tokens.partition_point(|token| token.start() <= ending));
+        let is_joined =
+            before.rev().find(|token| token.kind != Kind::Error).is_some_and(|token| match source
+                .get(token.end()..ending)
+            {
+                _ if matches!(token.kind, Kind::Newline | Kind::Indent | Kind::Dedent) => false,
+                Some(gap) => {
+                    gap.ends_with('\\') && !gap.rsplit('\n').take(1).any(|line| line.contains('#'))
+                }
+                None => true,
+            });
+        if !is_joined {
+            return ending + 1;
+        }
+        offset = ending;
+    }
+    0
 }

@@ -11,7 +11,7 @@ use super::*;
 const STARRED_VALUE: &str = "cannot use a starred expression in a dictionary value";
 
 fn element(search: &mut Recognizer<'_>) -> Found {
-    let mapping = blame_from((DoubleStar, bitwise_or), "cannot use dict unpacking here");
+    let mapping = blame_before(DoubleStar, bitwise_or, "cannot use dict unpacking here");
     search
         .take(Any((since_3_15(mistake(Any((mapping, mistaken_unpacking)))), star_named_expression)))
 }
@@ -114,15 +114,23 @@ pub(super) fn braced(search: &mut Recognizer<'_>) -> Found {
         "dict unpacking cannot be used in dict comprehension",
     );
     let item = Any((pair, since_3_15((DoubleStar, expression))));
-    search.take(Any((
+    let displays = Any((
         form(Form::Dict, (LeftBrace, maybe(list_of(entry)), RightBrace)),
         // CPython looks for these on its first pass too.
         (LeftBrace, mistaken_entries),
         form(Form::Set, (LeftBrace, list_of(element), RightBrace)),
+    ));
+    let comprehensions = Any((
         form(Form::DictComprehension, (LeftBrace, item, clauses, RightBrace)),
         before_3_15(mistake((LeftBrace, unpacking))),
         comprehension(Form::SetComprehension, [LeftBrace, RightBrace]),
-    )))
+    ));
+    search.take(ordered(displays, comprehensions))
+}
+
+/// Either of the two. Since 3.15, CPython tries a comprehension first.
+pub(super) fn ordered(display: impl Rule, comprehension: impl Rule) -> impl Rule {
+    Any((since_3_15(comprehension), display, before_3_15(comprehension)))
 }
 
 fn entry(search: &mut Recognizer<'_>) -> Found {
@@ -143,10 +151,11 @@ fn mistaken_entries(search: &mut Recognizer<'_>) -> Found {
         (expression, Colon, blame_from((Star, bitwise_or), STARRED_VALUE)),
         (expression, blame_before(Colon, ahead([RightBrace, Comma]), no_value)),
     ));
-    let unpacking = since_3_15(mistake(misplaced_unpacking));
+    let (later, unpacking) =
+        (Any((missing_colon, bad_value)), since_3_15(mistake(misplaced_unpacking)));
     search.take(Any((
         unpacking,
-        (commas(entry), Comma, Any((missing_colon, bad_value, unpacking))),
+        (commas(entry), Comma, Any((before_3_15(later), since_3_15(mistake(later)), unpacking))),
         bad_value,
     )))
 }

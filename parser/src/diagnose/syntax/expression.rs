@@ -4,7 +4,7 @@ use std::mem;
 
 use super::call::{arguments, slices};
 use super::definition::{Owner, parameters};
-use super::display::{braced, generator, group, list, list_comprehension, tuple};
+use super::display::{braced, generator, group, list, list_comprehension, ordered, tuple};
 use super::statement::{MEANT_COMPARISON, simple_statement};
 use super::string::strings;
 use super::*;
@@ -107,13 +107,13 @@ fn mistaken_expression(search: &mut Recognizer<'_>) -> Found {
     ));
     let no_value = fail_at_next("expected expression after 'else', but statement is given");
     search.take(Any((
+        since_3_15((condition, Else, unpacked_branch)),
         blame(
             within(Kind::String, between_strings, Kind::String),
             "invalid syntax. Is this intended to be part of the string?",
         ),
         missing_comma,
         blame_before(condition, not([Else, Colon]), "expected 'else' after 'if' expression"),
-        since_3_15((condition, Else, unpacked_branch)),
         (condition, Else, not(expression), no_value),
         blame_before(
             [Pass, Break, Continue],
@@ -132,7 +132,13 @@ fn missing_comma(search: &mut Recognizer<'_>) -> Found {
     if is_python_2_keyword(search, first) || !search.token(search.position - 1).in_brackets {
         return None;
     }
-    search.reject(Blame::Phrase(first.to(second)), "invalid syntax. Perhaps you forgot a comma?")
+    let is_long = search.line_of(first.first as usize) < search.end_line_of(first.last as usize);
+    let blame = if is_long && search.has_3_15_syntax() {
+        Blame::LastLineOf(first)
+    } else {
+        Blame::Phrase(first.to(second))
+    };
+    search.reject(blame, "invalid syntax. Perhaps you forgot a comma?")
 }
 
 /// A lambda whose colon starts a format spec.
@@ -238,12 +244,15 @@ fn primary(search: &mut Recognizer<'_>) -> Found {
     Some(whole)
 }
 
+/// CPython takes any bracket for the start of a generator, and so finds mistakes in braces too.
 pub(super) fn trailer(search: &mut Recognizer<'_>) -> Found {
-    match search.peek() {
-        LeftParen => search
-            .take(form(Form::Call, Any((generator, (LeftParen, maybe(arguments), RightParen))))),
-        _ => member(search),
+    if !matches!(search.peek(), Dot | LeftParen | LeftBracket | LeftBrace) {
+        return None;
     }
+    search.take(Any((
+        form(Form::Call, Any((generator, (LeftParen, maybe(arguments), RightParen)))),
+        member,
+    )))
 }
 
 /// What follows an expression to make it an attribute or a subscript.
@@ -261,8 +270,8 @@ pub(super) fn atom(search: &mut Recognizer<'_>) -> Found {
         Kind::None => search.take(form(Form::None, Kind::None)),
         Ellipsis => search.take(form(Form::Ellipsis, Ellipsis)),
         Kind::String | FormatStart => strings(search),
-        LeftParen => search.take(Any((tuple, group, generator))),
-        LeftBracket => search.take(Any((list, list_comprehension))),
+        LeftParen => search.take(ordered(Any((tuple, group)), generator)),
+        LeftBracket => search.take(ordered(list, list_comprehension)),
         LeftBrace => braced(search),
         _ => search.take(Any((name, number))),
     }

@@ -42,7 +42,7 @@ pub(super) fn single_target(search: &mut Recognizer<'_>) -> Found {
 /// An attribute or a subscript.
 pub(super) fn member_target(search: &mut Recognizer<'_>) -> Found {
     let more = [LeftParen, LeftBracket, Dot];
-    let owner = (atom, ahead(more), many((trailer, ahead(more))));
+    let owner = (atom, ahead(more), many((Any((member, trailer)), ahead(more))));
     search.remembered(Memo::TargetChain, (owner, member, not(more)))
 }
 
