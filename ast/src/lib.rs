@@ -12,6 +12,8 @@ mod inspect;
 mod lines;
 mod literal_eval;
 mod locations;
+#[cfg(feature = "serde")]
+mod read_error;
 mod repr;
 mod take;
 pub mod unicode;

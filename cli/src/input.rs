@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use pyast::{Arena, Class, ColumnUnit, Diagnostic, Mod, Version};
+use pyast_optimizer::{CheckOptions, Checked, Rejected};
 use pyast_parser::{Mode, Options};
 
 use crate::failure::{Failure, Result, Status};
@@ -127,10 +128,7 @@ impl Input {
         options: &Options,
     ) -> std::result::Result<(Mod<'a>, Vec<Diagnostic>), Diagnostic> {
         if self.reading.form == Form::Json {
-            let tree = pyast::json::from_str(arena, json_text(&self.bytes)?);
-            let tree =
-                tree.map_err(|error| Diagnostic::new(Class::ValueError, error.to_string()))?;
-            return Ok((tree, Vec::new()));
+            return Ok((pyast::json::from_str(arena, json_text(&self.bytes)?)?, Vec::new()));
         }
         let source = match pyast_parser::decode(&self.bytes)? {
             Cow::Borrowed(source) => source,
@@ -138,6 +136,36 @@ impl Input {
         };
         let parsed = pyast_parser::parse_with(arena, source, options)?;
         Ok((parsed.tree, parsed.warnings))
+    }
+
+    /// Refuses a stored tree that no program has.
+    pub(crate) fn validate(&self, tree: &Mod<'_>) -> Result {
+        self.structure(tree).map_err(|rejected| self.rejection(rejected))
+    }
+
+    /// What `compile()` finds with `level` flags `-O`. The columns of these diagnostics count bytes.
+    pub(crate) fn check<'a>(
+        &self,
+        tree: &Mod<'a>,
+        level: u8,
+    ) -> std::result::Result<Checked<'a>, Rejected> {
+        self.structure(tree)?;
+        pyast_optimizer::check_program(tree, &CheckOptions { version: self.version(), level })
+    }
+
+    fn structure(&self, tree: &Mod<'_>) -> std::result::Result<(), Rejected> {
+        match self.reading.form {
+            Form::Source => Ok(()),
+            Form::Json => {
+                pyast_optimizer::validate(tree, self.version()).map_err(Rejected::Malformed)
+            }
+        }
+    }
+
+    /// Ends a command with all that the checks found.
+    pub(crate) fn rejection(&self, rejected: Rejected) -> Failure {
+        let message = self.render(&rejected.into_diagnostics(), ColumnUnit::Byte);
+        Failure { status: Status::Invalid, message }
     }
 
     /// Ends a command with an error whose columns count `unit`.
@@ -158,7 +186,9 @@ impl Input {
         diagnostics: impl IntoIterator<Item = &'d Diagnostic>,
         unit: ColumnUnit,
     ) -> String {
-        let source = (self.reading.form == Form::Source).then(|| {
+        let mut diagnostics = diagnostics.into_iter().peekable();
+        let is_shown = self.reading.form == Form::Source && diagnostics.peek().is_some();
+        let source = is_shown.then(|| {
             pyast_parser::decode(&self.bytes)
                 .unwrap_or_else(|_| String::from_utf8_lossy(&self.bytes))
         });

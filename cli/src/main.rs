@@ -4,7 +4,6 @@ mod commands;
 mod failure;
 mod input;
 mod output;
-#[allow(dead_code)]
 mod paths;
 mod render;
 

@@ -22,7 +22,6 @@ fn buffered(content: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Resu
 }
 
 /// Writes rendered text to standard output, in colour only on a terminal.
-#[allow(dead_code)]
 pub(crate) fn rendered(text: &str) -> Result {
     match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never => {
@@ -36,6 +35,11 @@ pub(crate) fn rendered(text: &str) -> Result {
 pub(crate) fn to_stderr(text: &str) {
     // There is nowhere left to report a failure of this.
     let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// `2 files`, or `1 file`.
+pub(crate) fn counted((count, noun): (usize, &str)) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(crate) fn source(tree: &Mod<'_>, version: Version) -> Result {

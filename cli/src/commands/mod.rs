@@ -1,8 +1,10 @@
 //! The commands, one to a file.
 
+mod check;
 mod completions;
 mod dump;
 mod optimize;
+mod symtable;
 mod unparse;
 
 use crate::failure::Result;
@@ -11,7 +13,9 @@ use crate::failure::Result;
 pub(crate) enum Command {
     Dump(dump::Dump),
     Unparse(unparse::Unparse),
+    Check(check::Check),
     Optimize(optimize::Optimize),
+    Symtable(symtable::Symtable),
     Completions(completions::Completions),
 }
 
@@ -20,7 +24,9 @@ impl Command {
         match self {
             Self::Dump(command) => command.run(),
             Self::Unparse(command) => command.run(),
+            Self::Check(command) => command.run(),
             Self::Optimize(command) => command.run(),
+            Self::Symtable(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -72,7 +72,7 @@ impl Optimize {
         let line = |entry| render::escape_controls(&format!("{}:{entry}", input.name)) + "\n";
         output::to_stderr(&report.lines().map(line).collect::<String>());
         match self.format {
-            Format::Source => output::source(&tree),
+            Format::Source => output::source(&tree, input.version()),
             Format::Text => output::dump(&tree, &output::dump_options(input.version())),
             Format::Json => output::json(&tree, input.version()),
         }

@@ -26,21 +26,27 @@ mod random_source;
 mod reference;
 mod run;
 mod suites;
+mod scoped_programs;
 mod tally;
+mod tree_mutation;
 mod trees;
+mod verdict;
 
 pub use difference::first_difference;
 pub use fastrand::Rng;
 pub use mutation::{mutations, snippets};
-pub use parsing::{compare_parsing, syntax_samples, with_options};
+pub use parsing::{compare_parsing, describe, extracted, syntax_samples, with_options};
 pub use random_programs::{random_constant_expression, random_literal};
 pub use random_runs::{random_printed_expression, random_program};
 pub use random_source::{random_expression, random_module};
 pub use reference::{Answer, Reference};
 pub use run::{Options, Run};
 pub use suites::compare_suites;
+pub use scoped_programs::{program_samples, random_scoped_program};
 pub use tally::Outcome;
+pub use tree_mutation::tree_mutations;
 pub use trees::{parse, parse_with, round_trip, source};
+pub use verdict::verdict;
 pub use xtask_harness::{Input, PYTHON_3_13, PYTHON_3_14, PYTHON_3_15, Python, cases};
 
 /// A check, which its file registers with `inventory::submit!`.

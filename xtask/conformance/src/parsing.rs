@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use pyast::{Arena, Diagnostic, DumpOptions, Version, dump};
 use pyast_parser::{Mode, Options};
 
-use crate::{Input, Run};
+use crate::{Input, PYTHON_3_14, Run};
 
 const MODES: [(Mode, &str); 4] = [
     (Mode::Exec, "exec"),
@@ -49,7 +49,8 @@ fn outcome(bytes: &[u8], options: &Options, version: Version) -> Result<String, 
     Ok(parsed.warnings.iter().map(line).collect::<String>() + &dump(&parsed.tree, &options))
 }
 
-fn describe(error: &Diagnostic) -> String {
+/// The place, class and message of an error.
+pub fn describe(error: &Diagnostic) -> String {
     let [line, offset, end_line, end_offset] =
         [error.lineno, error.offset, error.end_lineno, error.end_offset]
             .map(|number| number.map_or("None".into(), |number| number.to_string()));
@@ -63,4 +64,17 @@ pub fn syntax_samples() -> Result<Vec<Input>> {
         .with_context(|| format!("cannot read {}", path.display()))?;
     let samples = text.lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
     Ok(samples.map(|line| Input::generated(line.replace('⏎', "\n") + "\n")).collect())
+}
+
+/// The programs that `function` finds in those of the named test files that the corpus has.
+pub fn extracted(run: &Run, function: &str, tests: &[&str]) -> Result<Vec<Input>> {
+    let is_wanted =
+        |file: &&Input| tests.iter().any(|it| file.name.ends_with(&format!("test_{it}.py")));
+    let files: Vec<Input> = run.corpus()?.iter().filter(is_wanted).cloned().collect();
+    let mut programs = Vec::new();
+    for list in run.reference(PYTHON_3_14, "parsing", function)?.answers(&files)?.iter().flatten() {
+        programs
+            .extend(serde_json::from_str::<Vec<String>>(list)?.into_iter().map(Input::generated));
+    }
+    Ok(programs)
 }

@@ -1,5 +1,6 @@
 //! The benchmarks. Each file registers its own.
 
+mod check;
 mod dump;
 mod json;
 mod optimize;

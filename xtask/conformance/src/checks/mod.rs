@@ -1,5 +1,6 @@
 //! The checks. Each file registers its own.
 
+mod check;
 mod codecs;
 mod dump;
 mod fold;
@@ -10,7 +11,9 @@ mod optimize;
 mod parse_options;
 mod python_3_15;
 mod repr;
+mod symtable;
 mod syntax_errors;
 mod unicode;
 mod unparse;
 mod unparse_built;
+mod validate;

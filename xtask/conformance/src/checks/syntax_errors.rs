@@ -4,8 +4,8 @@ use anyhow::Result;
 use pyast::Version;
 use pyast_parser::{Mode, Options};
 use xtask_conformance::{
-    Check, Input, PYTHON_3_14, PYTHON_3_15, Run, cases, compare_parsing, mutations, syntax_samples,
-    with_options,
+    Check, Input, PYTHON_3_14, PYTHON_3_15, Run, cases, compare_parsing, extracted, mutations,
+    syntax_samples, with_options,
 };
 
 inventory::submit!(Check { name: "syntax-errors", about: "The errors of ast.parse", run });
@@ -60,17 +60,4 @@ fn compare(run: &Run, label: &str, version: Version, inputs: &[Input]) -> Result
         with_options(&Input::generated(text), &options(mode))
     });
     compare_parsing(run, &format!("{label}, other modes"), version, &others.collect::<Vec<_>>())
-}
-
-/// The programs that `function` finds in those of the named test files that the corpus has.
-fn extracted(run: &Run, function: &str, tests: &[&str]) -> Result<Vec<Input>> {
-    let is_wanted =
-        |file: &&Input| tests.iter().any(|it| file.name.ends_with(&format!("test_{it}.py")));
-    let files: Vec<Input> = run.corpus()?.iter().filter(is_wanted).cloned().collect();
-    let mut programs = Vec::new();
-    for list in run.reference(PYTHON_3_14, "parsing", function)?.answers(&files)?.iter().flatten() {
-        programs
-            .extend(serde_json::from_str::<Vec<String>>(list)?.into_iter().map(Input::generated));
-    }
-    Ok(programs)
 }

@@ -1,0 +1,22 @@
+//! From source to all the errors and warnings of `compile()`.
+
+use std::hint::black_box;
+
+use anyhow::Result;
+use pyast::Arena;
+use pyast_optimizer::{CheckOptions, check};
+use xtask_harness::PYTHON_3_14;
+
+use crate::{Bench, Benchmark};
+
+inventory::submit!(Benchmark { name: "check", about: "Parse, validate and check each file", run });
+
+fn run(bench: &Bench) -> Result<()> {
+    bench.beside_python("check", "symtable", PYTHON_3_14, "compiling.symbol_table", || {
+        for source in bench.sources() {
+            let arena = Arena::new();
+            let tree = pyast_parser::parse(&arena, source).expect("the corpus parses");
+            black_box(check(&tree, &CheckOptions::default()).is_ok());
+        }
+    })
+}
