@@ -189,7 +189,11 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
     }
 
     fn loops(&mut self, view: Comprehension<'t, 'a>) {
-        let depth = self.unit.blocks.len();
+        let (depth, scope) = (self.unit.blocks.len(), self.scope());
+        if scope.is_inlined && scope.symbols.iter().any(|(_, symbol)| symbol.is_own_variable()) {
+            // The handler that restores the variables that the comprehension hides.
+            self.push_block(Block::Other, view.span);
+        }
         for (index, generator) in view.generators.iter().enumerate() {
             self.expressions((index > 0).then_some(&generator.iter));
             if generator.is_async != 0 {

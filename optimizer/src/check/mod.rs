@@ -134,7 +134,7 @@ struct Checker<'c, 't, 'a> {
 /// The state of one code object.
 struct Unit<'t, 'a> {
     scope: ScopeId,
-    blocks: Vec<Block>,
+    blocks: Vec<Block<'t, 'a>>,
     /// The annotations of its variables, which are compiled after its body.
     annotations: Vec<&'t pyast::Expr<'a>>,
 }

@@ -9,8 +9,8 @@ use pyast::{
 };
 
 use super::Checker;
-use super::blocks::Block;
-use crate::flow::NOWHERE;
+use super::blocks::{Block, NOWHERE};
+
 use crate::symbols::{Role, ScopeKind};
 
 impl<'t, 'a> Checker<'_, 't, 'a> {
@@ -209,11 +209,14 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
         if view.finalbody.is_empty() {
             return self.try_except(view);
         }
-        self.in_block(Block::Cleanup, view.span, |this| match view.handlers {
-            [] => this.statements(view.body),
-            _ => this.try_except(view),
+        let depth = self.unit.blocks.len();
+        self.in_block(Block::Guarded(view.finalbody), view.span, |this| {
+            match view.handlers {
+                [] => this.statements(view.body),
+                _ => this.try_except(view),
+            }
+            this.finally_clause(depth);
         });
-        self.in_block(Block::Finally, NOWHERE, |this| this.statements(view.finalbody));
     }
 
     fn try_except(&mut self, view: Try<'t, 'a>) {

@@ -130,7 +130,9 @@ impl<'a> Folder<'a> {
         // In a module or a class, any annotation makes `__annotations__` exist.
         let stays = match self.frames().last() {
             None => dead.annotates || dead.awaits || !dead.global.is_empty(),
-            Some(scope) if scope.kind == ScopeKind::Class => dead.annotates || !dead.attributes.is_empty(),
+            Some(scope) if scope.kind == ScopeKind::Class => {
+                dead.annotates || !dead.attributes.is_empty()
+            }
             Some(scope) => scope.would_reorder(&dead),
         };
         if stays && is_compiled {

@@ -112,6 +112,12 @@ pub struct Symbol {
 }
 
 impl Symbol {
+    /// Whether the scope assigns the name for itself, and not through `nonlocal`.
+    #[inline]
+    pub fn is_own_variable(self) -> bool {
+        self.flags.contains(Flags::LOCAL) && !self.flags.contains(Flags::NONLOCAL)
+    }
+
     pub(super) const UNUSED: Self =
         Self { flags: Flags::empty(), binding: Binding::GlobalImplicit };
 }

@@ -59,7 +59,7 @@ impl Validator {
             }
             Expr::NamedExpr(node) => {
                 if !node.target.is_name() {
-                    let message = "NamedExpr target isn't a Name";
+                    let message = "NamedExpr target must be a Name";
                     self.report(expr.as_node(), Class::TypeError, message.into());
                 }
                 self.any_position(node.target.span());

@@ -1,6 +1,6 @@
 //! Patterns.
 
-use pyast::{Constant, Expr, Operator, Pattern, Unaryop};
+use pyast::{Constant, Expr, Operator, Pattern, Version};
 
 use super::Validator;
 
@@ -89,10 +89,10 @@ impl Validator {
                     "unexpected constant inside of a literal pattern",
                 );
             }
-            Expr::UnaryOp(_) => signed_number(expr).is_some(),
+            Expr::UnaryOp(_) => self.signed_number(expr).is_some(),
             Expr::BinOp(node) => {
                 matches!(node.op, Operator::Add | Operator::Sub)
-                    && signed_number(&node.left) == Some(Number::Real)
+                    && self.signed_number(&node.left) == Some(Number::Real)
                     && number(&node.right) == Some(Number::Imaginary)
             }
             // Formatted strings can be written in a pattern, so they are the program's error.
@@ -100,6 +100,13 @@ impl Validator {
             _ => false,
         };
         self.require(is_allowed, expr, "patterns may only match literals and attribute lookups");
+    }
+
+    fn signed_number(&self, expr: &Expr<'_>) -> Option<Number> {
+        let Expr::UnaryOp(node) = expr else { return number(expr) };
+        let is_sign =
+            node.op.is_u_sub() || (node.op.is_u_add() && self.version >= Version::PYTHON_3_15);
+        number(&node.operand).filter(|_| is_sign)
     }
 }
 
@@ -114,13 +121,6 @@ fn number(expr: &Expr<'_>) -> Option<Number> {
         Constant::Int(_) | Constant::Float(_) => Some(Number::Real),
         Constant::Complex(..) => Some(Number::Imaginary),
         _ => None,
-    }
-}
-
-fn signed_number(expr: &Expr<'_>) -> Option<Number> {
-    match expr {
-        Expr::UnaryOp(node) if node.op == Unaryop::USub => number(&node.operand),
-        _ => number(expr),
     }
 }
 

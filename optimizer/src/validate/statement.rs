@@ -19,6 +19,7 @@ impl Validator {
             NodeRef::FunctionDef(function) => self.function(function.into()),
             NodeRef::AsyncFunctionDef(function) => self.function(function.into()),
             NodeRef::ClassDef(class) => {
+                self.name(node, class.name);
                 self.body(node, class.body);
                 self.type_parameters(class.type_params);
                 self.loads(&*class.bases);
@@ -115,7 +116,10 @@ impl Validator {
     fn aliases(&mut self, owner: NodeRef<'_, '_>, aliases: &[Alias<'_>]) {
         self.version_of(owner);
         self.filled(owner, "names", aliases);
-        aliases.iter().for_each(|alias| self.any_position(alias.span));
+        for alias in aliases {
+            self.any_position(alias.span);
+            [alias.name].into_iter().chain(alias.asname).for_each(|name| self.name(alias, name));
+        }
     }
 
     fn branches(
@@ -131,6 +135,7 @@ impl Validator {
     }
 
     fn function(&mut self, function: Function<'_, '_>) {
+        self.name(function.node, function.name);
         self.body(function.node, function.body);
         self.type_parameters(function.type_params);
         self.arguments(function.args);
@@ -179,6 +184,7 @@ impl Validator {
         for handler in view.handlers {
             self.position(handler, handler.span);
             self.loads(&handler.r#type);
+            self.name(handler, handler.name.unwrap_or_default());
             self.body(handler.as_node(), handler.body);
         }
         self.statements(view.finalbody);

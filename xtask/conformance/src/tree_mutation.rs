@@ -78,7 +78,7 @@ fn edit(tree: &mut Value, donor: &Value, rng: &mut Rng) -> Option<()> {
         (Value::Array(items), _) => *rng.choice(items)? = new,
         (_, 0) => drop(node.remove(field.name)),
         (value, 1) if field.ty.kinds().len() != 1 => *value = Value::Null,
-        (value, 2..8) if field.quantity == Quantity::Optional => *value = Value::Null,
+        (value, 2..7) if field.quantity == Quantity::Optional => *value = Value::Null,
         (value, _) => *value = new,
     }
     Some(())
