@@ -121,11 +121,13 @@ impl<'a> Unparser<'a> {
         self.open_field(field);
         if let Some(spec) = field.spec {
             self.write(":");
+            let mut follows_field = false;
             for piece in pieces(spec.as_node()) {
                 match piece {
-                    Piece::Text(text) => self.spec_text(text),
+                    Piece::Text(text) => self.spec_text(text, follows_field),
                     Piece::Field(field) => stack::guard(|| self.field(field)),
                 }
+                follows_field |= matches!(piece, Piece::Field(_));
             }
         }
         self.write("}");
@@ -147,10 +149,12 @@ impl<'a> Unparser<'a> {
         }
     }
 
-    /// In a format spec a doubled brace opens a field, so only an escape can stand for a brace.
-    fn spec_text(&mut self, text: Str<'_>) {
+    /// In a format spec a doubled brace opens a field, until the spec has had one. Elsewhere only
+    /// an escape can stand for a brace.
+    fn spec_text(&mut self, text: Str<'_>, follows_field: bool) {
         for point in text.code_points() {
             match char::from_u32(point) {
+                Some('{') if follows_field => self.write("{{"),
                 None | Some('\\' | '\'' | '"' | '\n' | '\r' | '\0' | '{' | '}') => {
                     push_escape(&mut self.out, point)
                 }

@@ -1,9 +1,9 @@
 //! `pyast optimize`.
 
-use pyast::Arena;
-use pyast_optimizer::Options;
+use pyast::{Arena, ColumnUnit};
+use pyast_optimizer::{CheckOptions, Options};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result, Status};
 use crate::input::FileArguments;
 use crate::{output, render};
 
@@ -68,6 +68,15 @@ impl Optimize {
             explain: self.explain,
             ..preset
         };
+        // An error in dead code would go with it.
+        let settings = CheckOptions { version: input.version(), level: options.level.unwrap_or(0) };
+        match pyast_optimizer::check(&tree, &settings) {
+            Ok(checked) => input.warn(&checked.warnings, ColumnUnit::Byte),
+            Err(rejected) => {
+                let message = input.render(&rejected.into_diagnostics(), ColumnUnit::Byte);
+                return Err(Failure { status: Status::Invalid, message });
+            }
+        }
         let report = pyast_optimizer::optimize(&arena, &mut tree, &options).to_string();
         let line = |entry| render::escape_controls(&format!("{}:{entry}", input.name)) + "\n";
         output::to_stderr(&report.lines().map(line).collect::<String>());

@@ -2,12 +2,15 @@
 
 use std::iter;
 
-use pyast::value::{self, as_int, has_nan};
+use pyast::value::{self, as_int, bit_length, has_nan};
 use pyast::{Constant, Expr, ExprCompare, Operator, Unaryop, stack};
 
 use super::place::Place;
 use super::{Folder, Rule, constant_of};
 use crate::evaluate::{self, Evaluated, Refusal};
+
+/// The most bits of integers that a run makes: 64 MiB. Each `- 1` after a huge literal copies it.
+const MAX_INTEGER_BITS: u64 = 1 << 29;
 
 impl<'a> Folder<'a> {
     /// Replaces an operation by its value, if its operands are constants.
@@ -24,12 +27,21 @@ impl<'a> Folder<'a> {
             Constant::Float(_) | Constant::Complex(..) if !self.like_cpython && has_nan(value) => {
                 Err(Refusal::Indeterminate)
             }
+            Constant::Int(int) if int.as_i64().is_none() && self.has_spent(bit_length(int)) => {
+                Err(Refusal::TooLarge)
+            }
             _ => Ok(self.constant(value, expr.span())),
         });
         match folded.and_then(|new| place.objection(&new).map_or(Ok(new), Err)) {
             Ok(new) => self.replace(rule, expr, new),
             Err(reason) => self.leave_alone(expr, reason),
         }
+    }
+
+    /// Counts a large integer's bits, and tells whether too many have been made.
+    fn has_spent(&mut self, bits: u64) -> bool {
+        self.integer_bits += bits;
+        self.integer_bits > MAX_INTEGER_BITS
     }
 
     /// The outcome of an operation whose operands are constants, and the rule that gives it.

@@ -16,12 +16,14 @@ mod scopes;
 mod walk;
 
 use pyast::transform::{self, Slot};
-use pyast::{Arena, Builder, Constant, Expr, Mod, Node, Span, Stmt, unparse};
+use pyast::{Arena, Builder, Constant, Expr, Mod, Node, NodeId, Span, unparse};
+use rustc_hash::FxHashSet;
 
 pub use self::options::{Options, Rule, Rules};
 pub(crate) use self::percent::becomes_f_string;
 pub use self::report::{LeftAlone, Report, Rewrite};
 use self::scopes::Scope;
+use crate::Future;
 use crate::evaluate::Refusal;
 
 /// Removing code can free other dead code of the last name that held it. Such chains are short, so
@@ -48,14 +50,17 @@ pub fn optimize<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> 
         rules: options.active_rules(),
         debug: options.level == Some(0),
         like_cpython: options.like_cpython,
-        keeps_annotations: !options.like_cpython || has_future_annotations(tree),
+        keeps_annotations: !options.like_cpython || Future::of(tree).annotations,
         report: options.explain.then(Report::default),
         scopes: None,
         needs_scopes: false,
         removals: 0,
+        integer_bits: 0,
+        empty_ranges: FxHashSet::default(),
     };
     folder.visit(tree);
-    if folder.needs_scopes {
+    folder.find_empty_ranges(tree);
+    if folder.needs_scopes || !folder.empty_ranges.is_empty() {
         folder.scopes = Some(Vec::new());
         for _ in 1..MAX_PASSES {
             // Each pass finds these again, unless they have been removed.
@@ -64,6 +69,7 @@ pub fn optimize<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> 
             if std::mem::take(&mut folder.removals) == 0 {
                 break;
             }
+            folder.find_empty_ranges(tree);
         }
     }
     folder.report.unwrap_or_default()
@@ -87,19 +93,6 @@ pub fn preprocess<'a>(arena: &'a Arena, tree: &mut Mod<'a>, level: u8) {
     optimize(arena, tree, &Options { rules: RULES, level: Some(level), ..Options::cpython() });
 }
 
-fn has_future_annotations(tree: &Mod<'_>) -> bool {
-    let body = match tree {
-        Mod::Module(module) => &*module.body,
-        Mod::Interactive(module) => &*module.body,
-        _ => &[],
-    };
-    body.iter()
-        .skip(docstring::starts(body).into())
-        .map_while(Stmt::as_import_from)
-        .take_while(|import| import.module == Some("__future__") && import.level.unwrap_or(0) == 0)
-        .any(|import| import.names.iter().any(|alias| alias.name == "annotations"))
-}
-
 /// The state of a run. Each file adds the methods of its rules.
 struct Folder<'a> {
     arena: &'a Arena,
@@ -115,6 +108,10 @@ struct Folder<'a> {
     needs_scopes: bool,
     /// How many pieces of dead code this pass has removed.
     removals: usize,
+    /// The total size of the large integers that have been made.
+    integer_bits: u64,
+    /// The calls that loops run through, and that give nothing.
+    empty_ranges: FxHashSet<NodeId>,
 }
 
 impl<'a> Folder<'a> {

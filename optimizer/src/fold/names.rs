@@ -27,6 +27,8 @@ pub(super) struct Names<'a> {
     pub(super) yields: bool,
     pub(super) awaits: bool,
     pub(super) annotates: bool,
+    /// Whether it has `locals` or `vars()`.
+    pub(super) lists_locals: bool,
     /// Whether the bodies of functions and classes are passed over.
     is_shallow: bool,
 }
@@ -82,7 +84,7 @@ impl<'a> Names<'a> {
         self.global.contains(name) || self.nonlocal.contains(name)
     }
 
-    fn is_own(&self, name: &str) -> bool {
+    pub(super) fn is_own(&self, name: &str) -> bool {
         self.bound.contains(name) || self.global.contains(name)
     }
 
@@ -134,6 +136,7 @@ impl<'a> Names<'a> {
         self.passed_in.extend(inner.wanted().filter(|name| !targets.contains(name)));
         self.bound.extend(inner.bound);
         self.attributes.extend(inner.attributes);
+        self.lists_locals |= inner.lists_locals;
         self.awaits |= inner.awaits || clauses.iter().any(|clause| clause.is_async != 0);
     }
 
@@ -208,6 +211,13 @@ impl<'t, 'a> Visitor<'t, 'a> for Names<'a> {
     fn visit_expr(&mut self, expr: &'t Expr<'a>) {
         self.yields |= expr.is_yield() || expr.is_yield_from();
         self.awaits |= expr.is_await();
+        self.lists_locals |= match expr {
+            Expr::Name(name) => name.id == "locals",
+            Expr::Call(call) => {
+                call.args.is_empty() && call.func.as_name().is_some_and(|it| it.id == "vars")
+            }
+            _ => false,
+        };
         let (results, clauses) = match expr {
             Expr::ListComp(node) => ([Some(&node.elt), None], &*node.generators),
             Expr::SetComp(node) => ([Some(&node.elt), None], &*node.generators),

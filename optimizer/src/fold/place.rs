@@ -3,6 +3,7 @@
 use pyast::value::{Warning, is_singleton};
 use pyast::{Constant, Expr};
 
+use super::becomes_f_string;
 use crate::evaluate::Refusal;
 
 /// Where an expression stands.
@@ -30,41 +31,47 @@ pub(super) enum Place {
     Iterable,
 }
 
-/// What CPython can tell about a value from the form of its expression.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
-    Integer,
-    Sequence,
-    Mapping,
-    Function,
-    Other,
+/// The name of the type that CPython can tell from an expression's form alone.
+#[inline]
+pub(crate) fn evident_type(expr: &Expr<'_>) -> Option<&'static str> {
+    Some(match expr {
+        Expr::Name(_) if is_debug(expr) => "bool",
+        Expr::Constant(node) => node.value.type_name(),
+        Expr::Tuple(_) => "tuple",
+        Expr::List(_) | Expr::ListComp(_) => "list",
+        Expr::Dict(_) | Expr::DictComp(_) => "dict",
+        Expr::Set(_) | Expr::SetComp(_) => "set",
+        Expr::GeneratorExp(_) => "generator",
+        Expr::Lambda(_) => "function",
+        Expr::JoinedStr(_) | Expr::FormattedValue(_) => "str",
+        Expr::BinOp(node) if becomes_f_string(node) => "str",
+        Expr::TemplateStr(_) | Expr::Interpolation(_) => "string.templatelib.Template",
+        _ => return None,
+    })
 }
 
-impl Form {
-    pub(super) fn of(expr: &Expr<'_>) -> Option<Self> {
-        Some(match expr {
-            Expr::Constant(node) => match node.value {
-                Constant::Int(_) | Constant::Bool(_) => Self::Integer,
-                Constant::Str(_) | Constant::Bytes(_) | Constant::Tuple(_) => Self::Sequence,
-                _ => Self::Other,
-            },
-            Expr::Tuple(_) | Expr::List(_) | Expr::ListComp(_) | Expr::JoinedStr(_) => {
-                Self::Sequence
-            }
-            Expr::Dict(_) | Expr::DictComp(_) => Self::Mapping,
-            Expr::Lambda(_) => Self::Function,
-            Expr::Set(_) | Expr::SetComp(_) | Expr::GeneratorExp(_) | Expr::TemplateStr(_) => {
-                Self::Other
-            }
-            _ => return None,
-        })
-    }
+#[inline(always)]
+pub(crate) fn is_debug(expr: &Expr<'_>) -> bool {
+    expr.as_name().is_some_and(|name| name.id == "__debug__")
+}
+
+fn is_sequence(ty: &str) -> bool {
+    matches!(ty, "str" | "bytes" | "tuple" | "list")
+}
+
+fn is_integer(ty: &str) -> bool {
+    matches!(ty, "int" | "bool")
 }
 
 impl Place {
     /// The place before the subscript `index`.
     pub(super) fn before(index: &Expr<'_>) -> Self {
-        Self::Subscripted { index_suits: matches!(Form::of(index), None | Some(Form::Integer)) }
+        Self::Subscripted { index_suits: evident_type(index).is_none_or(is_integer) }
+    }
+
+    /// The place of the subscript after `value`.
+    pub(super) fn after(value: &Expr<'_>) -> Self {
+        if evident_type(value).is_some_and(is_sequence) { Self::Index } else { Self::Plain }
     }
 
     /// Whether an f-string here is no more likely to warn than a `%` format.
@@ -78,19 +85,17 @@ impl Place {
         if self == Self::Plain {
             return None;
         }
-        let (form, value) = (Form::of(new)?, new.as_constant().map(|constant| constant.value));
+        let (ty, value) = (evident_type(new)?, new.as_constant().map(|constant| constant.value));
         let warns = match self {
             Self::Plain => false,
-            Self::Identity => value.is_some_and(|value| !is_singleton(value)),
-            Self::Callee => form != Form::Function,
+            Self::Identity => new.is_tuple() || value.is_some_and(|value| !is_singleton(value)),
+            Self::Callee => !new.is_lambda(),
             Self::Assertion => {
                 new.as_tuple().is_some_and(|tuple| !tuple.elts.is_empty())
                     || matches!(value, Some(Constant::Tuple([_, ..])))
             }
-            Self::Subscripted { index_suits } => {
-                form != Form::Mapping && !(form == Form::Sequence && index_suits)
-            }
-            Self::Index => form != Form::Integer,
+            Self::Subscripted { index_suits } => ty != "dict" && !(is_sequence(ty) && index_suits),
+            Self::Index => !is_integer(ty),
             Self::Format => {
                 return matches!(value, Some(Constant::Str(_))).then_some(Refusal::Unsupported);
             }

@@ -28,12 +28,9 @@ pub(super) struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// `locals()` lists names in the order of their first mention, even in dead code.
-    fn would_reorder(&self, dead: &Names<'_>) -> bool {
-        let mut mentioned = dead.wanted().chain(dead.bound.iter().copied());
-        self.kind == ScopeKind::Function
-            && (self.names.wants("locals") || self.names.wants("vars"))
-            && mentioned.any(|name| self.names.bound.contains(name))
+    /// `locals()` lists names in the order in which they are compiled, dead code included.
+    fn shows_order(&self) -> bool {
+        self.kind == ScopeKind::Function && self.names.lists_locals
     }
 }
 
@@ -82,10 +79,10 @@ impl<'a> Folder<'a> {
 
     /// Whether a mention of `name` makes the current frame a closure over it.
     fn captures(&self, name: &str) -> bool {
-        let is_own = self.frames().last().is_some_and(|scope| {
-            scope.kind == ScopeKind::Function && scope.names.bound.contains(name)
-                || scope.names.global.contains(name)
-        });
+        let is_own = self
+            .frames()
+            .last()
+            .is_some_and(|scope| scope.kind == ScopeKind::Function && scope.names.is_own(name));
         !is_own && self.is_outside(name)
     }
 
@@ -109,7 +106,8 @@ impl<'a> Folder<'a> {
             || !dead.bound.is_empty()
             || !dead.attributes.is_empty()
             || dead.wanted().any(|name| self.captures(name))
-            || self.frames().last().is_some_and(|scope| scope.would_reorder(&dead));
+            || dead.wanted().next().is_some()
+                && self.frames().last().is_some_and(Scope::shows_order);
         self.removals += usize::from(!stays);
         !stays
     }
@@ -131,9 +129,11 @@ impl<'a> Folder<'a> {
         let stays = match self.frames().last() {
             None => dead.annotates || dead.awaits || !dead.global.is_empty(),
             Some(scope) if scope.kind == ScopeKind::Class => {
-                dead.annotates || !dead.attributes.is_empty()
+                dead.annotates
+                    || !dead.attributes.is_empty()
+                    || dead.passed_in.iter().any(|name| self.is_outside(name))
             }
-            Some(scope) => scope.would_reorder(&dead),
+            Some(scope) => scope.shows_order(),
         };
         if stays && is_compiled {
             return false;
@@ -178,9 +178,18 @@ impl<'a> Folder<'a> {
         );
 
         let captured = dead.wanted().filter(|&name| {
-            !live.read.contains(name) && !scope.names.declares(name) && self.captures(name)
+            !live.read.contains(name)
+                && !scope.names.is_own(name)
+                && !scope.names.declares(name)
+                && self.is_outside(name)
         });
         block.extend(captured.map(|name| b.expr(b.name(name)).finish()));
+        // Cells come last in `locals()`.
+        let cells = dead
+            .passed_in
+            .difference(&live.passed_in)
+            .filter(|name| scope.shows_order() && scope.names.bound.contains(*name));
+        block.extend(cells.map(|&name| b.expr(b.lambda(b.arguments(), b.name(name))).finish()));
         block.extend((dead.yields && !live.yields).then(|| b.expr(b.yield_()).finish()));
 
         (!block.is_empty()).then(|| {

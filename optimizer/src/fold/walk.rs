@@ -10,7 +10,7 @@ use pyast::{
     StmtAsyncFunctionDef, StmtClassDef, StmtFor, StmtFunctionDef, StmtTypeAlias, TypeParam,
 };
 
-use super::place::{Form, Place};
+use super::place::{Place, is_debug};
 use super::scopes::ScopeKind;
 use super::{Folder, Rule, Rules, constant_of};
 
@@ -35,7 +35,10 @@ impl<'a> Folder<'a> {
         {
             return self.fold_sum(expr, place);
         }
-        let _ = transform::walk_expr(self, expr);
+        // Beside `is`, a tuple would warn if its items became constants.
+        if place != Place::Identity || !expr.is_tuple() {
+            let _ = transform::walk_expr(self, expr);
+        }
         match expr {
             Expr::UnaryOp(_) => {
                 self.fold_constant(expr, place);
@@ -45,9 +48,9 @@ impl<'a> Folder<'a> {
                 self.convert_percent_format(expr, place);
                 self.fold_constant(expr, place);
             }
-            // Elsewhere a tuple is a literal before it is folded too.
-            Expr::Tuple(_) if place != Place::Identity => self.fold_constant(expr, Place::Plain),
-            Expr::Tuple(_) | Expr::Subscript(_) | Expr::Name(_) | Expr::Compare(_) => {
+            // A tuple is a literal before it is folded too.
+            Expr::Tuple(_) => self.fold_constant(expr, Place::Plain),
+            Expr::Subscript(_) | Expr::Name(_) | Expr::Compare(_) => {
                 self.fold_constant(expr, place)
             }
             Expr::BoolOp(_) => self.fold_boolean(expr, place),
@@ -68,11 +71,6 @@ impl<'a> Folder<'a> {
             self.fold_pattern_number(expr);
         }
     }
-}
-
-#[inline(always)]
-fn is_debug(expr: &Expr<'_>) -> bool {
-    expr.as_name().is_some_and(|name| name.id == "__debug__")
 }
 
 /// The method for `def`, and for `async def`, whose node has the same fields.
@@ -231,8 +229,7 @@ impl<'a> Transformer<'a> for Folder<'a> {
     }
 
     fn transform_expr_subscript(&mut self, node: &mut ExprSubscript<'a>) -> Edited<'a, Expr<'a>> {
-        let is_sequence = Form::of(&node.value) == Some(Form::Sequence);
-        self.fold_at(&mut node.slice, if is_sequence { Place::Index } else { Place::Plain });
+        self.fold_at(&mut node.slice, Place::after(&node.value));
         self.fold_at(&mut node.value, Place::before(&node.slice));
         Ok(Edit::Keep)
     }

@@ -29,6 +29,7 @@ def encode(value: object) -> object:
     return {"ellipsis": None} if value is ... else value
 
 
+STARTS = {"lineno", "col_offset"}
 DECODERS: dict[str, Any] = {
     "int": lambda text: int(text, 16),
     "float": float,
@@ -44,7 +45,9 @@ DECODERS: dict[str, Any] = {
 def decode_object(members: dict[str, Any]) -> Any:
     """An `object_hook` for `json.loads` that makes nodes and constants."""
     if "_type" in members:
-        return getattr(ast, members.pop("_type"))(**members)
+        # A missing position is null in JSON, and no attribute in Python.
+        given = {key: value for key, value in members.items() if value is not None or key not in STARTS}
+        return getattr(ast, given.pop("_type"))(**given)
     [(tag, content)] = members.items()
     return DECODERS[tag](content)
 

@@ -77,7 +77,7 @@ const PROGRAMS: &[Rule] = &[
     Rule { symbol: 'D', leaves: 1, alternatives: &[
         "@run\ndef f(self=Box()):→$H\n$S\n$S\n$S←", "@run\ndef f(self=Box(), $N=$E):→$H\n$S\n$S←",
         "@run\nasync def f(self=Box()):→$H\n$S\nif $K: await Box()\n$S←", "def $N(self=Box()):→$H\n$S←",
-        "@run\ndef f[T](self=Box()):→$H\n$S\n$S\nprint(*locals())←",
+        "@run\ndef f[T](self=Box()):→$H\n$S\n$S\nprint(*(k for k in locals() if k[-1] != '_'))←",
     ] },
     // How a function starts.
     Rule { symbol: 'H', leaves: 10, alternatives: &[

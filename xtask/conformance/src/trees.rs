@@ -31,8 +31,9 @@ pub fn round_trip(input: &Input) -> Result<Outcome> {
     let Ok(mut tree) = parse(&arena, input) else {
         return Ok(Outcome::Skip("not valid Python".into()));
     };
-    let again = pyast_parser::parse(&arena, arena.str(&pyast::unparse(&tree)))?;
+    let mut again = pyast_parser::parse(&arena, arena.str(&pyast::unparse(&tree)))?;
     ForgetPrefixes.visit_mod(&mut tree);
+    ForgetPrefixes.visit_mod(&mut again);
     if pyast::compare(&tree, &again, false) {
         return Ok(Outcome::Match);
     }

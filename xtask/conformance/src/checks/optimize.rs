@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use pyast::{Arena, CloneIn, Mod, json, unparse};
-use pyast_optimizer::{Options, Rule, optimize};
+use pyast_optimizer::{CheckOptions, Options, Rule, check, optimize};
 use xtask_conformance::{
     Answer, Check, Input, Outcome, PYTHON_3_14, Run, cases, compare_suites, parse,
     random_printed_expression, random_program,
@@ -142,12 +142,14 @@ fn corpus(run: &Run) -> Result<()> {
     let presets = [Options::cpython(), Options::full(), options(Some(2))];
     run.verify("files", run.corpus()?, |_, input| {
         let arena = Arena::new();
-        let Ok(original) = parse(&arena, input) else {
+        let compiles = |tree: &Mod<'_>| check(tree, &CheckOptions::default()).is_ok();
+        let Some(original) = parse(&arena, input).ok().filter(compiles) else {
             return Ok(Outcome::Skip("not valid Python".into()));
         };
         for (column, preset) in presets.into_iter().enumerate() {
             let mut tree = original.clone_in(&arena);
             let report = optimize(&arena, &mut tree, &Options { explain: true, ..preset });
+            check(&tree, &CheckOptions::default())?;
             if !preset.like_cpython {
                 ensure_settled(&arena, &tree, &preset)?;
             }
