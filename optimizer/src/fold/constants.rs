@@ -9,8 +9,8 @@ use super::place::Place;
 use super::{Folder, Rule, constant_of};
 use crate::evaluate::{self, Evaluated, Refusal};
 
-/// The most bits of integers that a run makes: 64 MiB. Each `- 1` after a huge literal copies it.
-const MAX_INTEGER_BITS: u64 = 1 << 29;
+/// The most bits of integers that a run makes: 16 MiB. Each `- 1` after a huge literal copies it.
+const MAX_INTEGER_BITS: u64 = 1 << 27;
 
 impl<'a> Folder<'a> {
     /// Replaces an operation by its value, if its operands are constants.

@@ -98,6 +98,12 @@ impl<'a> Folder<'a> {
             return stack::make_room(|| self.sweep_within(statement));
         }
         let (body, handlers, orelse, finalbody) = match statement {
+            // This `else` has had to stay, and each `elif` in it would search the rest again.
+            Stmt::If(node)
+                if truth_of(&node.test) == Some(true) && self.is_on(Rule::ConstantTest) =>
+            {
+                (&mut node.body, None, None, None)
+            }
             Stmt::If(node) => (&mut node.body, None, Some(&mut node.orelse), None),
             Stmt::While(node) => (&mut node.body, None, Some(&mut node.orelse), None),
             Stmt::For(node) => (&mut node.body, None, Some(&mut node.orelse), None),

@@ -53,7 +53,7 @@ fn long_chains_on_a_large_constant() {
     let mut arena = Arena::new();
     let mut tree = pyast_parser::parse(&arena, &differences).unwrap();
     optimize(&arena, &mut tree, &Options::cpython());
-    assert!(arena.used_bytes() < 80 << 20);
+    assert!(arena.used_bytes() < 24 << 20);
 }
 
 #[test]

@@ -3,13 +3,17 @@
 use std::hint::black_box;
 
 use anyhow::Result;
-use pyast::Arena;
-use pyast_optimizer::{Options, optimize};
+use pyast::{Arena, Version};
+use pyast_optimizer::{Options, optimize, validate};
 use xtask_harness::PYTHON_3_13;
 
 use crate::{Bench, Benchmark};
 
-inventory::submit!(Benchmark { name: "optimize", about: "Parse and fold each file", run });
+inventory::submit!(Benchmark {
+    name: "optimize",
+    about: "Parse, validate and fold each file",
+    run
+});
 
 fn run(bench: &Bench) -> Result<()> {
     for (name, preset) in [("optimize", Options::cpython()), ("optimize-full", Options::full())] {
@@ -18,6 +22,7 @@ fn run(bench: &Bench) -> Result<()> {
             for source in bench.sources() {
                 let arena = Arena::new();
                 let mut tree = pyast_parser::parse(&arena, source).expect("the corpus parses");
+                validate(&tree, Version::DEFAULT).expect("a parsed tree is valid");
                 black_box((optimize(&arena, &mut tree, &options), tree));
             }
         };
