@@ -80,7 +80,7 @@ pub fn parse_with<'a>(
     source: &'a str,
     options: &Options,
 ) -> Result<Parsed<'a>, Diagnostic> {
-    let (source, outcome) = match prepare(arena, source) {
+    let (source, outcome) = match prepare(arena, source, options) {
         Ok(source) => (source, grammar::parse(arena, source, options)),
         Err(reason) => (source, Err(Failure { reason, range: 0..0 })),
     };
@@ -109,7 +109,16 @@ pub fn parse_owned(source: &str, options: &Options) -> Result<Tree, Diagnostic> 
 const MAX_SOURCE_LENGTH: usize = i32::MAX as usize - 1;
 
 /// Makes the text that the lexer reads, which has no NUL and ends its lines with `\n` alone.
-fn prepare<'a>(arena: &'a Arena, source: &'a str) -> Result<&'a str, Reason> {
+fn prepare<'a>(arena: &'a Arena, source: &'a str, options: &Options) -> Result<&'a str, Reason> {
+    let source = with_plain_lines(arena, source)?;
+    // CPython ends a module's last line, and the tag of a `# type: ignore` can show that.
+    if options.type_comments && options.mode == Mode::Exec && !source.ends_with('\n') {
+        return Ok(arena.str(&format!("{source}\n")));
+    }
+    Ok(source)
+}
+
+fn with_plain_lines<'a>(arena: &'a Arena, source: &'a str) -> Result<&'a str, Reason> {
     let bytes = source.as_bytes();
     if bytes.len() > MAX_SOURCE_LENGTH {
         return Err(Reason::TooLong);

@@ -51,8 +51,12 @@ impl Tokens {
                 Ok(token) => (token.kind, token.style, token.start..token.end, None),
                 Err(error) => (Kind::Error, Style::default(), before..before, Some(error)),
             };
-            // To CPython, the comment at the end of a line is part of its `Newline`.
-            if kind == Kind::Newline && range.start > before && !range.is_empty() {
+            // To CPython, the comment at the end of a line is part of its `Newline`, unless it is a token.
+            if kind == Kind::Newline
+                && range.start > before
+                && !range.is_empty()
+                && !stream.ignores_types_on_line()
+            {
                 range.start =
                     source[before..range.start].find('#').map_or(range.start, |at| before + at);
             }
@@ -60,10 +64,14 @@ impl Tokens {
                 Kind::Import => {
                     imports_future = matches!(list[..], [.., from, module] if from.kind == Kind::From && module.text(source) == "__future__")
                 }
-                Kind::Newline | Kind::Semicolon => imports_future = false,
+                Kind::Newline | Kind::Semicolon => {
+                    imports_future = false;
+                    if diamond_from.is_some() {
+                        stream.enable_diamond_operator();
+                    }
+                }
                 Kind::Name if imports_future && &source[range.clone()] == "barry_as_FLUFL" => {
                     diamond_from.get_or_insert(list.len());
-                    stream.enable_diamond_operator();
                 }
                 _ => {}
             }

@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
         let finalbody = self.clause(Kind::Finally)?;
         let span = self.span_from(start);
         if starred == Some(true) {
-            self.require_version(11, "Except* expressions are")?;
+            self.require_version(11, "Exception groups are")?;
             return Ok(self.arena.node(StmtTryStar { body, handlers, orelse, finalbody, span }));
         }
         Ok(self.arena.node(StmtTry { body, handlers, orelse, finalbody, span }))

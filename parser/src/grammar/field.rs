@@ -6,6 +6,7 @@ use pyast::{Expr, ExprFormattedValue, ExprInterpolation, ExprJoinedStr};
 
 use super::{Parse, Parser, Stopped};
 use crate::lexer::{Kind, MAX_FIELD_DEPTH, MAX_FORMAT_DEPTH, Style, TextContext};
+use crate::warning;
 
 /// The `conversion` of a field that has none.
 const NO_CONVERSION: i32 = -1;
@@ -16,9 +17,23 @@ impl<'a> Parser<'a> {
     pub(super) fn format_string(&mut self, style: Style) -> Parse<()> {
         self.require(self.strings.format_depth < MAX_FORMAT_DEPTH)?;
         self.strings.format_depth += 1;
+        let mark = self.strings.late_warnings.len();
         self.text_and_fields(style, 0)?;
+        if self.strings.late_warnings.len() > mark {
+            self.give_late_warnings(mark);
+        }
         self.strings.format_depth -= 1;
         self.require(self.at(Kind::FormatEnd))
+    }
+
+    /// CPython decodes an f-string's text at its end, and counts the lines of warnings from there.
+    #[cold]
+    fn give_late_warnings(&mut self, mark: usize) {
+        let line = self.start().line();
+        let late = self.strings.late_warnings.drain(mark..);
+        self.lexer.warnings.extend(
+            late.map(|(escape, lines)| warning::invalid_escape(escape, line.saturating_add(lines))),
+        );
     }
 
     /// The body of an f-string, or the format spec of a field that is `depth` fields deep.
@@ -27,7 +42,10 @@ impl<'a> Parser<'a> {
         loop {
             self.lexer.format_text(style, context);
             match self.kind() {
-                Kind::FormatText => self.add_token_text(self.lexer.format_text_body())?,
+                Kind::FormatText => {
+                    self.strings.in_format_spec = depth > 0;
+                    self.add_token_text(self.lexer.format_text_body())?;
+                }
                 Kind::LeftBrace => {
                     self.require(depth < MAX_FIELD_DEPTH)?;
                     self.field(style, depth)?;

@@ -20,6 +20,10 @@ pub(super) struct StringState<'a> {
     pub(super) format_depth: usize,
     /// How many brackets are open directly in the innermost field, or 0 outside any.
     pub(super) field_brackets: u32,
+    /// Whether the latest `FormatText` is in a format spec.
+    pub(super) in_format_spec: bool,
+    /// The suspect escapes of the open f-strings, each with the number of lines before it in its text.
+    pub(super) late_warnings: Vec<(&'a str, i32)>,
 }
 
 struct Run<'a> {
@@ -191,15 +195,22 @@ impl<'a> Parser<'a> {
     #[inline]
     fn check_escapes(
         &mut self,
-        text: &str,
+        text: &'a str,
         unescaped: Result<Option<Range<usize>>, LiteralError>,
     ) -> Parse<()> {
         let Some(suspect) = self.value(unescaped)? else { return Ok(()) };
         let (before, escape) = (&text[..suspect.start], &text[suspect]);
-        // The lexer has warned of a backslash before a brace of an f-string.
-        if self.at(Kind::String) || !matches!(escape, "{" | "}") {
-            let line = self.start().line() + before.matches('\n').count() as i32;
-            self.lexer.warnings.push(warning::invalid_escape(escape, line));
+        let lines = before.matches('\n').count() as i32;
+        match (self.kind(), escape) {
+            // The lexer has warned of a backslash before a brace of an f-string.
+            (Kind::FormatText, "{" | "}") => {}
+            (Kind::FormatText, _) if !self.strings.in_format_spec => {
+                self.strings.late_warnings.push((escape, lines))
+            }
+            _ => self
+                .lexer
+                .warnings
+                .push(warning::invalid_escape(escape, self.start().line() + lines)),
         }
         Ok(())
     }

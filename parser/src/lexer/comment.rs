@@ -36,14 +36,26 @@ impl Lexer<'_> {
         if self.options.comments {
             self.comments.push(Comment { text, span: self.place_of(start).to(self.place_of(end)) });
         }
-        if let Some(typed) = after_type_marker(text).filter(|_| self.options.type_comments) {
+        // CPython overlooks a marker that the source ends with.
+        let ends_source = end == self.source.len() && text.ends_with(':');
+        let is_seen =
+            |typed: &&str| self.options.type_comments && !(ends_source && typed.is_empty());
+        if let Some(typed) = after_type_marker(text).filter(is_seen) {
             let Some(tag) = ignore_tag(typed) else {
                 self.begin_token(end - typed.len());
                 self.emit(Kind::TypeComment, end);
                 return None;
             };
+            // On a line by itself, the tag includes the line's ending.
+            let is_alone = self.source[self.token.line_start..start].trim_ascii().is_empty();
+            let ending = usize::from(is_alone && end < self.source.len());
+            let tag = &self.source[end - tag.len()..end + ending];
             self.type_ignores.push(TypeIgnore { lineno: self.token.line, tag });
         }
         Some(end)
+    }
+
+    pub(super) fn ignores_types_on_line(&self) -> bool {
+        self.type_ignores.last().is_some_and(|ignore| ignore.lineno == self.token.line)
     }
 }

@@ -43,6 +43,9 @@ impl Lexer<'_> {
                 b'\n' => line_start = start + 1,
                 b'#' => match self.comment(start) {
                     None => return,
+                    Some(end) if end == self.source.len() && self.ignores_types_on_line() => {
+                        line_start = end
+                    }
                     Some(end) if end == self.source.len() => return self.end_on_blank_line(),
                     Some(end) => line_start = end + 1,
                 },

@@ -49,6 +49,11 @@ impl<'a> TokenStream<'a> {
         Ok(&self.lexer.token)
     }
 
+    /// Whether the current line has a `# type: ignore` that counts.
+    pub(crate) fn ignores_types_on_line(&self) -> bool {
+        self.lexer.ignores_types_on_line()
+    }
+
     /// Makes `<>` one token from here on.
     pub(crate) fn enable_diamond_operator(&mut self) {
         self.lexer.diamond_operator = true;

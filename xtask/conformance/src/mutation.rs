@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use crate::{Input, Rng, source};
 
-/// The most bytes of a snippet.
+/// The most bytes of a snippet, and of a file that is damaged.
 const LONGEST_SNIPPET: usize = 500;
+const LONGEST_FILE: usize = 30_000;
 
 /// What a mutation can insert, with spaces between the pieces.
 const TOKENS: &str = "False None True and as assert async await break class continue def del elif \
@@ -37,6 +38,20 @@ pub fn mutations(files: &[Input], count: usize, rng: &mut Rng) -> Vec<Input> {
             text = mutate(&text, rng)?;
         }
         seen.insert(text.clone()).then(|| Input::generated(text))
+    };
+    (0..count * 4).filter_map(attempt).take(count).collect()
+}
+
+/// Makes `count` sources, each a whole file of `files` with a random edit or two.
+pub fn damaged_files(files: &[Input], count: usize, rng: &mut Rng) -> Vec<Input> {
+    let short: Vec<&Input> = files.iter().filter(|file| file.bytes.len() <= LONGEST_FILE).collect();
+    let attempt = |index| {
+        let file = rng.choice(&short)?;
+        let mut text = mutate(str::from_utf8(&file.bytes).ok()?, rng)?;
+        if rng.bool() {
+            text = mutate(&text, rng)?;
+        }
+        Some(Input::new(format!("{}, damaged ({index})", file.name), text.into_bytes()))
     };
     (0..count * 4).filter_map(attempt).take(count).collect()
 }

@@ -105,7 +105,7 @@ fn with_item(search: &mut Recognizer<'_>) -> Found {
 fn try_statement(search: &mut Recognizer<'_>) -> Found {
     let finally = Any((missing_block(Finally, "'finally' statement"), (Finally, colon, block)));
     let ending = (maybe(else_clause), maybe(finally));
-    let starred = new_in(11, "Except* expressions are", (some(starred_handler), ending));
+    let starred = new_in(11, "Exception groups are", (some(starred_handler), ending));
     search.take(mistake(mistaken_try));
     search.take((Try, colon, block, Any((finally, (some(handler), ending), starred))))
 }

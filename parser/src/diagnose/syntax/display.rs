@@ -151,11 +151,14 @@ fn mistaken_entries(search: &mut Recognizer<'_>) -> Found {
         (expression, Colon, blame_from((Star, bitwise_or), STARRED_VALUE)),
         (expression, blame_before(Colon, ahead([RightBrace, Comma]), no_value)),
     ));
-    let (later, unpacking) =
-        (Any((missing_colon, bad_value)), since_3_15(mistake(misplaced_unpacking)));
+    let (later, unpacking) = (Any((missing_colon, bad_value)), since_3_15(misplaced_unpacking));
     search.take(Any((
         unpacking,
-        (commas(entry), Comma, Any((before_3_15(later), since_3_15(mistake(later)), unpacking))),
+        (
+            commas(entry),
+            Comma,
+            Any((before_3_15(later), since_3_15(mistake(later)), mistake(unpacking))),
+        ),
         bad_value,
     )))
 }

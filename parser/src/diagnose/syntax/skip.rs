@@ -5,7 +5,7 @@ use super::*;
 /// The next statement, if the parser got past it and no rule for a mistake can take it for one.
 pub(super) fn accepted_statement(search: &mut Recognizer<'_>) -> Found {
     let start = search.position;
-    let (mut depth, mut line_start) = (0_usize, start);
+    let (mut depth, mut line_start, mut last_star) = (0_usize, start, None);
     for (index, token) in search.tokens.list.iter().enumerate().skip(start) {
         if token.start() >= search.valid_until {
             return None;
@@ -22,7 +22,12 @@ pub(super) fn accepted_statement(search: &mut Recognizer<'_>) -> Found {
             Indent => (depth, line_start) = (depth + 1, index + 1),
             Dedent => (depth, line_start) = (depth.checked_sub(1)?, index + 1),
             Newline => line_start = index + 1,
-            Match | Case if index == line_start && search.seeks_mistakes => return None,
+            Match | Case | TypeComment if index == line_start && search.seeks_mistakes => {
+                return None;
+            }
+            // Python 3.15 takes even the valid `f(*a if b else c)` for a mistake.
+            Star if search.seeks_mistakes && search.has_3_15_syntax() => last_star = Some(index),
+            If if last_star.is_some_and(|star| star >= line_start) => return None,
             Name if search.seeks_mistakes && may_be_python_2(search, index) => return None,
             _ => {}
         }

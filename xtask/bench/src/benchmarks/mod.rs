@@ -4,6 +4,7 @@ mod check;
 mod dump;
 mod json;
 mod optimize;
+mod parse;
 mod tooling;
 mod transform;
 mod unparse;

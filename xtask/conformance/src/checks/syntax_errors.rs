@@ -4,14 +4,14 @@ use anyhow::Result;
 use pyast::Version;
 use pyast_parser::{Mode, Options};
 use xtask_conformance::{
-    Check, Input, PYTHON_3_14, PYTHON_3_15, Run, cases, compare_parsing, extracted, mutations,
-    syntax_samples, with_options,
+    Check, Input, PYTHON_3_14, PYTHON_3_15, Run, cases, compare_parsing, damaged_files, extracted,
+    mutations, syntax_samples, with_options,
 };
 
 inventory::submit!(Check { name: "syntax-errors", about: "The errors of ast.parse", run });
 
 /// The files of CPython's test suite whose strings are mostly programs, many of them invalid.
-const TESTS_OF_THE_PARSER: [&str; 9] = [
+const TESTS_OF_THE_PARSER: [&str; 12] = [
     "syntax",
     "exceptions",
     "grammar",
@@ -21,6 +21,9 @@ const TESTS_OF_THE_PARSER: [&str; 9] = [
     "patma",
     "string_literals",
     "type_comments",
+    "tstring",
+    "type_params",
+    "positional_only_arg",
 ];
 
 fn run(run: &Run) -> Result<()> {
@@ -29,6 +32,7 @@ fn run(run: &Run) -> Result<()> {
     let mut sets = vec![
         ("mutations of the corpus", mutations(corpus, run.scaled(50_000), &mut rng)),
         ("mutations of the samples", mutations(&samples, run.scaled(50_000), &mut rng)),
+        ("damaged files", damaged_files(corpus, run.scaled(3_000), &mut rng)),
         ("samples and reject cases", [samples, cases(&["reject"])?].concat()),
     ];
     let examples = extracted(run, "examples", &["syntax"])?;
