@@ -132,8 +132,8 @@ fn a_mutation_gives_a_sound_tree_or_an_error_in_the_source() {
             Ok(parsed) => {
                 accepted += 1;
                 check_positions(&parsed.tree, &source);
-                // With this import, the text that `unparse` gives for `<>` is not valid.
-                if mode == Mode::Exec && !source.contains("barry") && !source.contains("t'") {
+                // `unparse` writes `<>` as `!=`, which that import forbids.
+                if mode == Mode::Exec && !source.contains("barry") {
                     let text = unparse_for(&parsed.tree, Version::NEWEST);
                     let again = parse_with(&arena, arena.str(&text), &NEWEST).expect(&text).tree;
                     assert!(compare(&parsed.tree, &again, false), "{source}");
