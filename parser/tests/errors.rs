@@ -98,7 +98,16 @@ fn valid_code_before_an_error_only_moves_it() {
 #[test]
 fn names_the_flag_for_the_syntax_of_3_15_only() {
     let hint = |source| parse(&Arena::new(), source).unwrap_err().hint;
-    for source in ["lazy import a", "[*a for b in c]", "{**a for b in c}\nd e"] {
+    for source in [
+        "lazy import a",
+        "[*a for b in c]",
+        "{**a for b in c}\nd e",
+        "lazy from a import b",
+        "f(*a or b async for c in d)",
+        "match a:\n case {+1: b}: c",
+        "a\u{a7ce}",
+        "'\\N{SAUDI RIYAL SIGN}'",
+    ] {
         assert!(hint(source).unwrap().contains("--feature-version 3.15"), "{source}");
     }
     assert_eq!(hint("lazy a"), None);

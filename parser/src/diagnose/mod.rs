@@ -50,8 +50,15 @@ pub(crate) fn diagnose(source: &str, options: &Options, failure: &Failure) -> Di
 
 /// Whether Python 3.15 has no fault to find in the line of the failure.
 fn is_3_15_syntax(source: &str, options: &Options, failure: &Failure) -> bool {
-    let is_candidate =
-        matches!(failure.reason, Reason::Syntax | Reason::Lexer(_) | Reason::Literal(_));
+    let is_candidate = match failure.reason {
+        // A lazy import, unpacking in a comprehension and a sign in a pattern stop 3.14 at these.
+        Reason::Syntax => matches!(
+            source.get(failure.range.clone()),
+            Some("import" | "from" | "for" | "async" | "+")
+        ),
+        Reason::Lexer(_) | Reason::Literal(_) => true,
+        _ => false,
+    };
     if !is_candidate || options.feature_version >= Version::PYTHON_3_15 {
         return false;
     }

@@ -21,7 +21,7 @@ const MAX_NESTING: usize = 12_000;
 const LOOKS_PER_TOKEN: usize = 2_000;
 const SPARE_LOOKS: usize = 1_000_000;
 /// Past so many looks, a specific message is not worth the wait.
-const MAX_LOOKS: usize = 150_000_000;
+const MAX_LOOKS: usize = 40_000_000;
 
 pub(super) type Found = Option<Phrase>;
 
