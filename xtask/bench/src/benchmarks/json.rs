@@ -32,8 +32,8 @@ fn run(bench: &Bench) -> Result<()> {
     texts.iter().try_for_each(read)?;
     note("json-read", bench.best_time(|| texts.iter().try_for_each(read)));
 
-    let write = || trees.iter().map(binary::to_vec).collect::<Vec<_>>();
-    let stored = write();
+    let write = || trees.iter().map(binary::to_vec).collect::<Result<Vec<_>, _>>();
+    let stored = write()?;
     let read = |bytes: &Vec<u8>| {
         binary::from_slice::<Mod>(&Arena::new(), bytes).map(|tree| _ = black_box(tree))
     };
