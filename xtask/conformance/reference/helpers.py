@@ -20,9 +20,7 @@ def kind(node: ast.AST) -> str:
 def position(node: ast.AST) -> str:
     """Also shows the `lineno` field of a `TypeIgnore`."""
     numbers = (getattr(node, name, None) for name in POSITION)
-    return kind(node) + "".join(
-        f" {number}" for number in numbers if number is not None
-    )
+    return kind(node) + "".join(f" {number}" for number in numbers if number is not None)
 
 
 def positions(tree: ast.AST) -> str:

@@ -46,7 +46,9 @@ def decode_object(members: dict[str, Any]) -> Any:
     """An `object_hook` for `json.loads` that makes nodes and constants."""
     if "_type" in members:
         # A missing position is null in JSON, and no attribute in Python.
-        given = {key: value for key, value in members.items() if value is not None or key not in STARTS}
+        given = {
+            key: value for key, value in members.items() if value is not None or key not in STARTS
+        }
         return getattr(ast, given.pop("_type"))(**given)
     [(tag, content)] = members.items()
     return DECODERS[tag](content)

@@ -1,6 +1,6 @@
 """Fetching a package's source distribution, and running its tests.
 
-A request is JSON: the `store` for downloads, a `requirement`, its `tests`, and at times a `root`.
+A request is JSON: a `requirement`, its `tests`, and at times a `root`.
 """
 
 import json
@@ -13,24 +13,13 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree as ET
 
+from downloads import installed, source_archive
+
 PYTEST = "pytest==9.2.0"
 
 
-def _fetched(folder: Path, *arguments: str) -> Path:
-    """Has pip fill a folder, once. An interrupted run leaves no folder of that name."""
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        partial = tempfile.mkdtemp(dir=folder.parent)
-        subprocess.run([sys.executable, "-m", "pip", "--quiet", *arguments, partial], check=True)
-        Path(partial).rename(folder)
-    return folder
-
-
 def _unpack(suite: dict[str, str], root: Path) -> None:
-    requirement = suite["requirement"]
-    name = requirement.partition("==")[0]
-    download = ["download", "--no-deps", "--no-binary", name, requirement, "--dest"]
-    [archive] = _fetched(Path(suite["store"], requirement), *download).iterdir()
+    archive = source_archive(suite["requirement"])
     with tarfile.open(archive) as members, tempfile.TemporaryDirectory() as scratch:
         members.extractall(scratch, filter="data")
         [top] = Path(scratch).iterdir()
@@ -38,7 +27,7 @@ def _unpack(suite: dict[str, str], root: Path) -> None:
 
 
 def _outcomes(suite: dict[str, str], root: Path) -> str:
-    tools = _fetched(Path(suite["store"], PYTEST), "install", PYTEST, "--target")
+    tools = installed(PYTEST)
     report = root / "outcomes.xml"
     subprocess.run(
         [sys.executable, "-m", "pytest", f"--junit-xml={report}", suite["tests"]],

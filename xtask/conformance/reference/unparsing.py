@@ -43,7 +43,9 @@ def with_type_comments(source: bytes) -> str:
 def each_node(source: bytes) -> str:
     faithful_text(source)
     # A template's text is that of its source, so the fault in an f-string there shows only alone.
-    for template in (node for node in ast.walk(parse(source)) if isinstance(node, ast.Interpolation)):
+    for template in (
+        node for node in ast.walk(parse(source)) if isinstance(node, ast.Interpolation)
+    ):
         faithful_text(f"({template.str}\n)".encode())
     return "\n\n".join(map(ast.unparse, ast.walk(parse(source))))
 

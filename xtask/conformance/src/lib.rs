@@ -66,3 +66,11 @@ inventory::collect!(Check);
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/python-ast.md")]
 struct PythonAstPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tree.md")]
+struct TreePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/optimizer.md")]
+struct OptimizerPage;

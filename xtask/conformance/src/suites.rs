@@ -1,12 +1,11 @@
 //! The test suites of pure-Python packages, run before and after a change to their modules.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
-use xtask_harness::{python_files, workspace_root};
+use xtask_harness::python_files;
 
 use crate::{Answer, Input, Outcome, PYTHON_3_14, Run};
 
@@ -22,16 +21,13 @@ const SUITES: [(&str, &str, &str); 5] = [
 /// Compares each test's outcome with what it is after `change` has had every module of the package.
 ///
 /// `change` gets a module's path and content in a scratch copy, and may write over it or replace
-/// it with a `.pyc`. pip fetches the packages once, to `PYAST_SUITES` or else `target/suites`.
-/// `--quick` runs one suite.
+/// it with a `.pyc`. pip fetches the packages once, to `PYAST_DOWNLOADS` or else
+/// `target/downloads`. `--quick` runs one suite.
 pub fn compare_suites(run: &Run, change: impl Fn(&Path, &Input) -> Result<()>) -> Result<()> {
-    let default = || workspace_root().join("target/suites");
-    let store =
-        std::path::absolute(env::var_os("PYAST_SUITES").map_or_else(default, PathBuf::from))?;
     let unpack = run.reference(PYTHON_3_14, "suites", "unpack")?;
     let outcomes = run.reference(PYTHON_3_14, "suites", "outcomes")?;
     for (requirement, modules, tests) in &SUITES[..run.scaled(SUITES.len())] {
-        let mut request = json!({"store": store, "requirement": requirement, "tests": tests});
+        let mut request = json!({"requirement": requirement, "tests": tests});
         let original = Input::new(*requirement, request.to_string());
         let before = read(outcomes.answers(&[original])?.remove(0))?;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use pyast::{Arena, Constant, Literal, NodeRef, literal_eval};
 use xtask_conformance::{Check, Input, PYTHON_3_14, Run, parse, random_expression, random_literal};
 
-inventory::submit!(Check { name: "literal_eval", about: "ast.literal_eval of each value", run });
+inventory::submit!(Check { name: "literal-eval", about: "ast.literal_eval of each value", run });
 
 fn run(run: &Run) -> Result<()> {
     let reference = run.reference(PYTHON_3_14, "literals", "of_each_value")?;

@@ -11,6 +11,7 @@ mod optimize;
 mod parse_options;
 mod python_3_15;
 mod repr;
+mod schema;
 mod symtable;
 mod syntax_errors;
 mod unicode;
