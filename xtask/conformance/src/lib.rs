@@ -72,5 +72,9 @@ struct PythonAstPage;
 struct TreePage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/generator.md")]
+struct GeneratorPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/optimizer.md")]
 struct OptimizerPage;

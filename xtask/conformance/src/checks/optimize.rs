@@ -114,7 +114,19 @@ fn judge(before: &str, after: &Answer) -> Result<Outcome> {
     let after = after.as_deref().map_err(|reason| anyhow::anyhow!("afterwards {reason}"))?;
     let ((old_warnings, before), (warnings, after)) = (parts(before)?, parts(after)?);
     ensure!(warnings.len() <= old_warnings.len(), "new warnings: {warnings:?}");
-    Ok(Outcome::of(before, after))
+    Ok(if asks_no_more(before, after) { Outcome::Match } else { Outcome::of(before, after) })
+}
+
+/// Whether two outputs are equal, except that the first may ask again for a truth that it has just
+/// been told. Whether CPython does so depends on the jumps between two tests.
+fn asks_no_more(before: &str, after: &str) -> bool {
+    let (mut after, mut previous) = (after.split('\n').peekable(), "");
+    let is_matched = |line| {
+        let is_repeat =
+            std::mem::replace(&mut previous, line) == line && line.starts_with("truth of");
+        after.next_if_eq(&line).is_some() || is_repeat
+    };
+    before.split('\n').all(is_matched) && after.next().is_none()
 }
 
 fn optimized(input: &Input, level: Option<u8>, through: Through) -> Result<Vec<u8>> {
