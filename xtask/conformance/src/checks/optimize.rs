@@ -186,3 +186,35 @@ fn suites(run: &Run) -> Result<()> {
         Ok(std::fs::write(path, optimized(input, None, Through::Source)?)?)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use xtask_conformance::{Rng, random_module};
+
+    use super::*;
+
+    #[test]
+    fn the_cases_and_random_programs_still_compile_and_then_rest() {
+        let (mut rng, mut inputs) = (Rng::with_seed(0), cases(&["parse", "run"]).unwrap());
+        for generate in [random_program, random_printed_expression, random_module] {
+            inputs.extend((0..300).map(|_| Input::generated(generate(&mut rng))));
+        }
+        let compiles = |input: &Input| {
+            parse(&Arena::new(), input).is_ok_and(|tree| check(&tree, &Default::default()).is_ok())
+        };
+        inputs.retain(compiles);
+        assert!(inputs.len() > 500, "only {} inputs compile", inputs.len());
+        for (input, Setting(level, ..)) in inputs.iter().map(with_setting) {
+            let source = optimized(input, level, Through::Source).expect(&input.name);
+            assert!(compiles(&Input::new("", source)), "{}", input.name);
+        }
+    }
+
+    #[test]
+    fn only_a_repeated_question_may_go() {
+        assert!(asks_no_more("truth of a\ntruth of a\n1", "truth of a\n1"));
+        assert!(!asks_no_more("truth of a\n1", "truth of a\ntruth of a\n1"));
+        assert!(!asks_no_more("truth of a\n1", "1"));
+        assert!(!asks_no_more("1\n1", "1"));
+    }
+}
