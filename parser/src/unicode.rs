@@ -12,10 +12,25 @@ const ALIASES_OF_17: [(&str, char); 4] = [
     ("BAMUM LETTER PHASE-E NGGOP", '\u{1697d}'),
 ];
 
+/// Whether a character is among the common letters that can start a name and that NFKC leaves alone.
+///
+/// Most names need no other look-up.
+#[inline]
+pub(crate) fn is_plain_letter(character: char) -> bool {
+    match character {
+        ..='\x7f' => character.is_ascii_alphabetic() || character == '_',
+        '\u{80}'..='\u{7ff}' => {
+            matches!(character, 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ı' | 'Α'..='Ρ' | 'Σ'..='ώ' | 'Ѐ'..='ҁ')
+        }
+        _ => matches!(character, '\u{4e00}'..='\u{9fff}' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '가'..='힣'),
+    }
+}
+
 /// The first character that keeps `name` from being an identifier, and its offset.
 pub(crate) fn invalid_in_identifier(name: &str, version: Version) -> Option<(usize, char)> {
     let is_new = |character| version >= Version::PYTHON_3_15 && is_new_in_unicode_17(character);
     name.char_indices().find(|&(offset, c)| match offset {
+        _ if is_plain_letter(c) => false,
         0 => !(c == '_' || c.is_xid_start() || is_new(c) && unicode_ident::is_xid_start(c)),
         _ => !(c.is_xid_continue() || is_new(c) && unicode_ident::is_xid_continue(c)),
     })
@@ -51,4 +66,21 @@ fn named_since_17(name: &str) -> Option<char> {
     // The crate overflows on a leading hyphen, and ignores spacing, which Python does not.
     let character = unicode_17_names::character(Some(name).filter(|name| !name.starts_with('-'))?)?;
     (unicode_17_names::name(character)?.to_string() == name).then_some(character)
+}
+
+#[cfg(test)]
+mod tests {
+    use unicode_normalization::char::canonical_combining_class;
+    use unicode_normalization::{IsNormalized, is_nfkc_quick};
+
+    use super::*;
+
+    #[test]
+    fn plain_letters_start_names_and_are_normalized_in_any_order() {
+        for letter in ('\0'..=char::MAX).filter(|&letter| is_plain_letter(letter)) {
+            assert!(letter == '_' || letter.is_xid_start(), "{letter}");
+            assert_eq!(is_nfkc_quick([letter].into_iter()), IsNormalized::Yes, "{letter}");
+            assert_eq!(canonical_combining_class(letter), 0, "{letter}");
+        }
+    }
 }

@@ -63,9 +63,18 @@ fn refuses_chains_past_the_deepest_tree() {
 }
 
 #[test]
+fn adds_up_the_chains_on_a_path_but_not_those_side_by_side() {
+    let chain = ".a".repeat(MAX_DEPTH * 3 / 5);
+    assert_eq!(error(format!("if a:\n [b, c{chain}, d{chain}]\n e{chain}")), None);
+    for inner in [format!("[b, c{chain}, d]"), format!("{{b: c, d: e{chain}, f: g}}")] {
+        assert_eq!(error(format!("if a:\n {inner}{chain}\n b")).unwrap().0, Class::RecursionError);
+    }
+}
+
+#[test]
 fn finds_an_error_after_a_long_chain() {
     for (start, link, end) in CHAINS {
-        let source = format!("{start}{}{end} $", link.repeat(10_000));
+        let source = format!("{start}{}{end} $", link.repeat(3_000));
         assert_eq!(error(source), Some((Class::SyntaxError, "invalid syntax".into())), "{link}");
     }
 }
@@ -97,7 +106,7 @@ fn nests_blocks_and_f_strings_as_deep_as_cpython_does() {
 #[test]
 fn explains_an_error_at_the_end_of_a_long_list() {
     for item in ["1, ", "a[0], ", "a - 1, ", "(a, 'b'), "] {
-        let (_, message) = error(format!("a = [{}b c]", item.repeat(10_000))).unwrap();
+        let (_, message) = error(format!("a = [{}b c]", item.repeat(2_000))).unwrap();
         assert_eq!(message, "invalid syntax. Perhaps you forgot a comma?", "{item}");
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Brackets and indentation have small limits of their own, so only chains make a tree deep:
 //! operators, attributes, calls, lambdas and `elif`s. The parser counts their links, and measures
-//! the tree only if one top-level statement has enough of them to be too deep.
+//! the tree only if there are enough of them for it to be too deep.
 
 use pyast::{MAX_DEPTH, Mod, Node, iter_child_nodes};
 
@@ -16,11 +16,16 @@ const LEVELS_PER_LINK: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Depth {
-    /// The links in the current top-level statement, and the most in any before it.
+    /// No path from the root to a node that has been read has more links than this.
     links: usize,
-    most_links: usize,
     /// The links that the parser is recursing through.
     open_links: usize,
+}
+
+/// The count of links across a list. A path goes through one item only, so the longest counts.
+pub(super) struct Siblings {
+    before: usize,
+    most: usize,
 }
 
 impl Depth {
@@ -29,9 +34,19 @@ impl Depth {
         self.links += 1;
     }
 
-    #[inline]
-    pub(super) fn end_top_level_statement(&mut self) {
-        self.most_links = self.most_links.max(std::mem::take(&mut self.links));
+    #[inline(always)]
+    pub(super) fn open_list(&self) -> Siblings {
+        Siblings { before: self.links, most: self.links }
+    }
+
+    #[inline(always)]
+    pub(super) fn end_item(&mut self, list: &mut Siblings) {
+        list.most = list.most.max(std::mem::replace(&mut self.links, list.before));
+    }
+
+    #[inline(always)]
+    pub(super) fn close_list(&mut self, list: Siblings) {
+        self.links = self.links.max(list.most);
     }
 }
 
@@ -50,8 +65,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn check_depth(&mut self, tree: &Mod<'a>) -> Parse<()> {
-        self.depth.end_top_level_statement();
-        if self.depth.most_links < (MAX_DEPTH - BRACKETED_DEPTH) / LEVELS_PER_LINK {
+        if self.depth.links < (MAX_DEPTH - BRACKETED_DEPTH) / LEVELS_PER_LINK {
             return Ok(());
         }
         let mut path = vec![iter_child_nodes(tree.as_node())];

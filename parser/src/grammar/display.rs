@@ -154,6 +154,7 @@ impl<'a> Parser<'a> {
     fn dict(&mut self, (mut key, mut value): Entry<'a>, start: Place) -> Parse<Expr<'a>> {
         let keys = self.scratch.optional_expressions.mark();
         let values = self.scratch.expressions.mark();
+        let mut siblings = self.depth.open_list();
         loop {
             self.scratch.optional_expressions.push(key);
             self.scratch.expressions.push(value);
@@ -161,7 +162,9 @@ impl<'a> Parser<'a> {
                 break;
             }
             (key, value) = self.entry()?;
+            self.depth.end_item(&mut siblings);
         }
+        self.depth.close_list(siblings);
         self.expect(Kind::RightBrace)?;
         let keys = self.scratch.optional_expressions.finish(keys, self.arena);
         let values = self.finish_expressions(values);

@@ -397,10 +397,13 @@ impl<'a> Parser<'a> {
     ) -> Parse<&'a mut [Expr<'a>]> {
         let mark = self.scratch.expressions.mark();
         self.scratch.expressions.push(first);
+        let mut siblings = self.depth.open_list();
         while self.eat(Kind::Comma) && self.kind().starts_expression() {
             let next = item(self)?;
             self.scratch.expressions.push(next);
+            self.depth.end_item(&mut siblings);
         }
+        self.depth.close_list(siblings);
         Ok(self.finish_expressions(mark))
     }
 

@@ -89,10 +89,12 @@ impl<'a> Parser<'a> {
     }
 
     fn module(&mut self) -> Parse<Mod<'a>> {
+        let mut siblings = self.depth.open_list();
         while !self.at(Kind::End) {
             self.statement()?;
-            self.depth.end_top_level_statement();
+            self.depth.end_item(&mut siblings);
         }
+        self.depth.close_list(siblings);
         let body = self.scratch.statements.finish(0, self.arena);
         let type_ignores = self.arena.list(self.lexer.type_ignores.drain(..));
         Ok(self.arena.node(ModModule { body, type_ignores }))

@@ -58,9 +58,12 @@ impl<'a> Parser<'a> {
         }
         let mark = self.scratch.statements.mark();
         self.expect(Kind::Indent)?;
+        let mut siblings = self.depth.open_list();
         loop {
             self.statement()?;
+            self.depth.end_item(&mut siblings);
             if self.at(Kind::Dedent) {
+                self.depth.close_list(siblings);
                 self.lexer.leave_dedent();
                 return Ok(self.scratch.statements.finish(mark, self.arena));
             }

@@ -11,6 +11,8 @@ pub(crate) use number::{check_digits, float, integer};
 use pyast::{Class, Diagnostic};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
+use crate::unicode::is_plain_letter;
+
 /// Why a token that is well formed has no value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum LiteralError {
@@ -76,7 +78,8 @@ impl LiteralError {
 
 /// The NFKC form of a name, by which Python knows it.
 pub(crate) fn normalize(name: &str) -> Result<Cow<'_, str>, LiteralError> {
-    if is_nfkc_quick(name.chars()) == IsNormalized::Yes {
+    let is_plain = name.chars().all(|it| is_plain_letter(it) || it.is_ascii_digit());
+    if is_plain || is_nfkc_quick(name.chars()) == IsNormalized::Yes {
         return Ok(name.into());
     }
     let name: String = name.nfkc().collect();
