@@ -1,4 +1,4 @@
-//! `ast.get_docstring`.
+//! Docstrings: `ast.get_docstring`, and the text that a compiler stores.
 
 use crate::{Arena, Constant, Node, NodeRef, Stmt, Str};
 
@@ -43,6 +43,42 @@ pub fn docstring_of<'a>(body: &[Stmt<'a>]) -> Option<Str<'a>> {
         Constant::Str(text) => Some(text),
         _ => None,
     }
+}
+
+/// The `__doc__` that CPython makes of a docstring: its tabs are expanded and its margin removed.
+///
+/// Unlike [`get_docstring`], it keeps empty lines.
+pub fn compiled_docstring<'a>(arena: &'a Arena, text: Str<'a>) -> Str<'a> {
+    let plain = text.as_str().filter(|text| !text.contains('\t'));
+    let Some(plain) = plain else {
+        let expanded = expand_tabs(text);
+        let lines = || expanded.split_inclusive(|&point| point == LINE_FEED);
+        let mut points = Vec::with_capacity(expanded.len());
+        for (line, cut) in lines().zip(margins(lines())) {
+            points.extend_from_slice(&line[cut..]);
+        }
+        return Str::from_code_points(arena, &points).unwrap_or(text);
+    };
+    if !plain.starts_with(' ') && !plain.contains('\n') {
+        return text;
+    }
+    let lines: Vec<_> = plain.split_inclusive('\n').collect();
+    let mut dedented = String::with_capacity(plain.len());
+    for (line, cut) in lines.iter().zip(margins(lines.iter().map(|line| line.as_bytes()))) {
+        dedented.push_str(&line[cut..]);
+    }
+    arena.str(&dedented).into()
+}
+
+/// How many spaces [`compiled_docstring`] cuts from each line. The lines have their endings.
+fn margins<'l, T: Copy + Into<u32> + 'l>(lines: impl Iterator<Item = &'l [T]> + Clone) -> impl Iterator<Item = usize> {
+    let spaces = |line: &[T], most| line.iter().take(most).take_while(|&&unit| unit.into() == SPACE).count();
+    let indentation = |line: &[T]| {
+        let count = spaces(line, usize::MAX);
+        line.get(count).is_none_or(|&next| next.into() != LINE_FEED).then_some(count)
+    };
+    let margin = lines.clone().skip(1).filter_map(indentation).min().unwrap_or(0);
+    lines.enumerate().map(move |(index, line)| spaces(line, if index == 0 { usize::MAX } else { margin }))
 }
 
 fn expand_tabs(text: Str<'_>) -> Vec<u32> {

@@ -123,6 +123,18 @@ pub enum ComprehensionKind {
     Generator,
 }
 
+impl ComprehensionKind {
+    /// The name of its scope, as a traceback shows it.
+    pub fn scope_name(self) -> &'static str {
+        match self {
+            Self::List => "<listcomp>",
+            Self::Set => "<setcomp>",
+            Self::Dict => "<dictcomp>",
+            Self::Generator => "<genexpr>",
+        }
+    }
+}
+
 macro_rules! comprehension_from {
     ($($source:ident => $kind:ident($element:ident, $value:expr);)*) => {$(
         impl<'t, 'a> From<&'t $source<'a>> for Comprehension<'t, 'a> {

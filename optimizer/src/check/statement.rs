@@ -160,9 +160,22 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
     fn annotated_assignment(&mut self, node: &'t StmtAnnAssign<'a>) {
         self.expressions(&node.value);
         self.single_target(&node.target, "annotated");
+        if let (Expr::Subscript(target), None) = (&node.target, &node.value) {
+            self.unpacked_index(&target.slice);
+        }
         let is_kept = matches!(self.scope().kind, ScopeKind::Module | ScopeKind::Class);
         if node.simple != 0 && is_kept && !self.future.annotations {
             self.unit.annotations.push(&node.annotation);
+        }
+    }
+
+    /// An annotation alone evaluates each index of its target by itself, which a starred one cannot be.
+    fn unpacked_index(&mut self, index: &Expr<'a>) {
+        for item in index.as_tuple().into_iter().flat_map(|tuple| &*tuple.elts) {
+            match item {
+                Expr::Starred(starred) => self.error(starred.span, "can't use starred expression here"),
+                _ => stack::guard(|| self.unpacked_index(item)),
+            }
         }
     }
 

@@ -42,6 +42,11 @@ impl Builder {
         Self { graph, start: 0, holds: Class::NONE }
     }
 
+    /// The instructions so far, with a spare `NOP` after each that ends a block.
+    pub fn instructions(&self) -> &[Instruction] {
+        &self.graph.code
+    }
+
     /// Makes a label that is not yet bound.
     #[inline]
     pub fn label(&mut self) -> Label {

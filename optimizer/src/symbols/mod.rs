@@ -30,6 +30,7 @@ use pyast::{Diagnostic, Mod, Node, NodeId, Version};
 use rustc_hash::FxHashMap;
 
 pub use self::mangle::mangle;
+pub use self::resolve::is_class_cell;
 pub use self::scope::{Binding, Flags, Scope, ScopeId, ScopeKind, Symbol};
 use crate::Future;
 

@@ -13,8 +13,8 @@ use crate::check::syntax_error;
 /// Where each name was first declared `global` or `nonlocal` in each scope.
 pub(super) type Declarations<'a> = FxHashMap<(ScopeId, Cow<'a, str>), Span>;
 
-/// The cells that a class makes for the scopes within it, when they ask.
-fn is_class_cell(name: &str) -> bool {
+/// Whether `name` is one of the cells that a class makes for the scopes within it, when they ask.
+pub fn is_class_cell(name: &str) -> bool {
     matches!(name, "__class__" | "__classdict__" | "__conditional_annotations__")
 }
 

@@ -18,7 +18,9 @@ impl ScopeId {
     /// The module's scope.
     pub const MODULE: Self = Self(0);
 
-    pub(super) fn index(self) -> usize {
+    /// A number below that of the table's scopes, for side tables.
+    #[inline]
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }

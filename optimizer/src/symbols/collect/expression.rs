@@ -125,12 +125,7 @@ impl<'a> Collector<'_, 'a> {
     fn comprehension(&mut self, view: Comprehension<'_, 'a>) {
         let Some(outermost) = view.generators.first() else { return };
         self.iterable(&outermost.iter);
-        let name = self.anonymous(match view.kind {
-            ComprehensionKind::List => "<listcomp>",
-            ComprehensionKind::Set => "<setcomp>",
-            ComprehensionKind::Dict => "<dictcomp>",
-            ComprehensionKind::Generator => "<genexpr>",
-        });
+        let name = self.anonymous(view.kind.scope_name());
         let is_generator = view.kind == ComprehensionKind::Generator;
         let id = self.open(
             (view.node, Role::Body),
