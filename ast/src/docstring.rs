@@ -71,14 +71,19 @@ pub fn compiled_docstring<'a>(arena: &'a Arena, text: Str<'a>) -> Str<'a> {
 }
 
 /// How many spaces [`compiled_docstring`] cuts from each line. The lines have their endings.
-fn margins<'l, T: Copy + Into<u32> + 'l>(lines: impl Iterator<Item = &'l [T]> + Clone) -> impl Iterator<Item = usize> {
-    let spaces = |line: &[T], most| line.iter().take(most).take_while(|&&unit| unit.into() == SPACE).count();
+fn margins<'l, T: Copy + Into<u32> + 'l>(
+    lines: impl Iterator<Item = &'l [T]> + Clone,
+) -> impl Iterator<Item = usize> {
+    let spaces =
+        |line: &[T], most| line.iter().take(most).take_while(|&&unit| unit.into() == SPACE).count();
     let indentation = |line: &[T]| {
         let count = spaces(line, usize::MAX);
         line.get(count).is_none_or(|&next| next.into() != LINE_FEED).then_some(count)
     };
     let margin = lines.clone().skip(1).filter_map(indentation).min().unwrap_or(0);
-    lines.enumerate().map(move |(index, line)| spaces(line, if index == 0 { usize::MAX } else { margin }))
+    lines
+        .enumerate()
+        .map(move |(index, line)| spaces(line, if index == 0 { usize::MAX } else { margin }))
 }
 
 fn expand_tabs(text: Str<'_>) -> Vec<u32> {

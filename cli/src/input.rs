@@ -140,7 +140,7 @@ impl Input {
 
     /// Refuses a stored tree that no program has.
     pub(crate) fn validate(&self, tree: &Mod<'_>) -> Result {
-        self.structure(tree).map_err(|rejected| self.rejection(rejected))
+        self.structure(tree).map_err(|rejected| self.rejection(rejected.into_diagnostics()))
     }
 
     /// What `compile()` finds with `level` flags `-O`. The columns of these diagnostics count bytes.
@@ -163,8 +163,8 @@ impl Input {
     }
 
     /// Ends a command with all that the checks found.
-    pub(crate) fn rejection(&self, rejected: Rejected) -> Failure {
-        let message = self.render(&rejected.into_diagnostics(), ColumnUnit::Byte);
+    pub(crate) fn rejection(&self, found: Vec<Diagnostic>) -> Failure {
+        let message = self.render(&found, ColumnUnit::Byte);
         Failure { status: Status::Invalid, message }
     }
 

@@ -24,11 +24,14 @@ pub(crate) struct Search {
     pub(crate) extensions: &'static [&'static str],
     /// How many levels of subfolders to enter.
     pub(crate) depth: usize,
+    /// Whether each folder that is searched is in the list too, before its files.
+    pub(crate) lists_folders: bool,
 }
 
 impl Search {
-    pub(crate) const SOURCE: Self = Self { extensions: &["py", "pyi", "pyw"], depth: usize::MAX };
-    pub(crate) const JSON: Self = Self { extensions: &["json"], depth: usize::MAX };
+    pub(crate) const SOURCE: Self =
+        Self { extensions: &["py", "pyi", "pyw"], depth: usize::MAX, lists_folders: false };
+    pub(crate) const JSON: Self = Self { extensions: &["json"], ..Self::SOURCE };
 
     /// The files of each path in turn, each once, and those of a folder by name.
     ///
@@ -43,7 +46,10 @@ impl Search {
             }
             let walk =
                 WalkDir::new(path).max_depth(self.depth.saturating_add(1)).sort_by_file_name();
-            files.extend(walk.into_iter().filter_map(|entry| match entry {
+            let walk = walk
+                .into_iter()
+                .filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "__pycache__");
+            files.extend(walk.filter_map(|entry| match entry {
                 Ok(entry) => self.takes(&entry).then(|| Ok(entry.into_path())),
                 Err(error) => {
                     let folder = error.path().unwrap_or(path).to_owned();
@@ -58,6 +64,9 @@ impl Search {
 
     /// A pipe or a device could block for ever. A broken link is taken, so that it is reported.
     fn takes(self, entry: &DirEntry) -> bool {
+        if entry.file_type().is_dir() {
+            return self.lists_folders && entry.depth() <= self.depth;
+        }
         let extension = entry.path().extension().unwrap_or_default();
         self.extensions.iter().any(|&wanted| extension == wanted)
             && (entry.file_type().is_file()

@@ -107,23 +107,47 @@ impl Assembler {
             for (index, instruction) in graph.instructions(block).iter().enumerate() {
                 let offset = self.bytecode.len() as u32 / 2;
                 if instruction.handler != handler {
-                    end_range(&mut self.exceptions, graph, &self.offsets, handler, handled_from..offset);
+                    end_range(
+                        &mut self.exceptions,
+                        graph,
+                        &self.offsets,
+                        handler,
+                        handled_from..offset,
+                    );
                     (handler, handled_from) = (instruction.handler, offset);
                 }
                 let jump = instruction.target().and_then(|_| jumps.next());
-                let (opcode, arg) = jump.map_or((instruction.opcode, instruction.arg), |jump| (jump.opcode, jump.arg));
+                let (opcode, arg) = jump
+                    .map_or((instruction.opcode, instruction.arg), |jump| (jump.opcode, jump.arg));
                 write_instruction(&mut self.bytecode, opcode, arg);
-                let span = if instruction.span.lineno < 0 { borrowed_span(graph, block, index) } else { instruction.span };
+                let span = if instruction.span.lineno < 0 {
+                    borrowed_span(graph, block, index)
+                } else {
+                    instruction.span
+                };
                 self.lines.add(span, self.bytecode.len() as u32 / 2 - offset);
             }
         }
-        end_range(&mut self.exceptions, graph, &self.offsets, handler, handled_from..self.bytecode.len() as u32 / 2);
+        end_range(
+            &mut self.exceptions,
+            graph,
+            &self.offsets,
+            handler,
+            handled_from..self.bytecode.len() as u32 / 2,
+        );
     }
 }
 
-fn end_range(table: &mut Vec<u8>, graph: &Graph, offsets: &[u32], handler: Option<BlockId>, units: Range<u32>) {
+fn end_range(
+    table: &mut Vec<u8>,
+    graph: &Graph,
+    offsets: &[u32],
+    handler: Option<BlockId>,
+    units: Range<u32>,
+) {
     if let Some(block) = handler {
-        ExceptionRange { units, target: offsets[block.index()], handler: graph.handler(block) }.write(table);
+        ExceptionRange { units, target: offsets[block.index()], handler: graph.handler(block) }
+            .write(table);
     }
 }
 

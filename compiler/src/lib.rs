@@ -64,7 +64,11 @@ pub enum Preset {
 /// # Errors
 ///
 /// If the tree is malformed, the program is invalid, or it uses syntax that 3.14 lacks.
-pub fn compile<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> Result<Program<'a>, Error> {
+pub fn compile<'a>(
+    arena: &'a Arena,
+    tree: &mut Mod<'a>,
+    options: &Options,
+) -> Result<Program<'a>, Error> {
     admit(tree)?;
     compile_parsed(arena, tree, options)
 }
@@ -74,7 +78,11 @@ pub fn compile<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> R
 /// # Errors
 ///
 /// If the program is invalid, or it uses syntax that 3.14 lacks.
-pub fn compile_parsed<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> Result<Program<'a>, Error> {
+pub fn compile_parsed<'a>(
+    arena: &'a Arena,
+    tree: &mut Mod<'a>,
+    options: &Options,
+) -> Result<Program<'a>, Error> {
     run(arena, tree, options, None).map(|graphs| graphs.program)
 }
 
@@ -83,7 +91,12 @@ pub fn compile_parsed<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Option
 /// # Errors
 ///
 /// As for [`compile`].
-pub fn graphs<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options, stage: Stage) -> Result<Graphs<'a>, Error> {
+pub fn graphs<'a>(
+    arena: &'a Arena,
+    tree: &mut Mod<'a>,
+    options: &Options,
+    stage: Stage,
+) -> Result<Graphs<'a>, Error> {
     admit(tree)?;
     run(arena, tree, options, Some(stage))
 }
@@ -103,16 +116,26 @@ fn admit(tree: &mut Mod<'_>) -> Result<(), Rejected> {
     Ok(())
 }
 
-fn run<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options, stage: Option<Stage>) -> Result<Graphs<'a>, Error> {
+fn run<'a>(
+    arena: &'a Arena,
+    tree: &mut Mod<'a>,
+    options: &Options,
+    stage: Option<Stage>,
+) -> Result<Graphs<'a>, Error> {
     let Options { level, preset, version } = *options;
     if preset == Preset::CPython {
         preprocess(arena, tree, level);
     }
     let mut checked = check_program(tree, &CheckOptions { version, level })?;
     if preset == Preset::Full {
-        optimize(arena, tree, &pyast_optimizer::Options { level: Some(level), ..Default::default() });
+        optimize(
+            arena,
+            tree,
+            &pyast_optimizer::Options { level: Some(level), ..Default::default() },
+        );
         preprocess(arena, tree, level);
-        checked.symbols = SymbolTable::new(tree, version).map_err(|error| Rejected::Invalid(vec![error]))?;
+        checked.symbols =
+            SymbolTable::new(tree, version).map_err(|error| Rejected::Invalid(vec![error]))?;
     }
     let mut graphs = lower::lower(arena, tree, &checked, level, stage)?;
     graphs.program.warnings = checked.warnings;

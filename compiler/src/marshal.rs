@@ -24,7 +24,11 @@ pub fn marshal<'a>(program: &Program<'a>, file_name: Str<'a>) -> Result<Vec<u8>,
     append(Vec::new(), program, file_name)
 }
 
-pub(crate) fn append<'a>(mut bytes: Vec<u8>, program: &Program<'a>, file_name: Str<'a>) -> Result<Vec<u8>, Error> {
+pub(crate) fn append<'a>(
+    mut bytes: Vec<u8>,
+    program: &Program<'a>,
+    file_name: Str<'a>,
+) -> Result<Vec<u8>, Error> {
     let (mut size, mut texts) = (0, 0);
     for code in &program.codes {
         size += code.bytecode.len() + code.line_table.len();
@@ -35,7 +39,10 @@ pub(crate) fn append<'a>(mut bytes: Vec<u8>, program: &Program<'a>, file_name: S
     writer.texts.reserve(texts / 2);
     writer.code(program.module);
     if writer.is_too_deep {
-        return Err(Error::Unsupported(Diagnostic::new(Class::ValueError, "object too deeply nested to marshal")));
+        return Err(Error::Unsupported(Diagnostic::new(
+            Class::ValueError,
+            "object too deeply nested to marshal",
+        )));
     }
     Ok(writer.bytes)
 }
@@ -97,7 +104,9 @@ impl<'p, 'a> Writer<'p, 'a> {
     fn code(&mut self, id: CodeId) {
         let code = &self.program[id];
         self.bytes.push(b'c');
-        for number in [code.positional, code.positional_only, code.keyword_only, code.stack_size, code.flags] {
+        for number in
+            [code.positional, code.positional_only, code.keyword_only, code.stack_size, code.flags]
+        {
             self.number(number);
         }
         self.nested(|this| {
@@ -163,7 +172,9 @@ impl<'p, 'a> Writer<'p, 'a> {
             Constant::Complex(real, imaginary) => self.floats(b'y' | mark, &[real, imaginary]),
             Constant::Str(text) => self.blob(b'u' | mark, &with_surrogates(text)),
             Constant::Bytes(bytes) => self.blob(b's' | mark, bytes),
-            Constant::Tuple(items) => self.tuple(mark, items, |this, &item| this.constant(item.into())),
+            Constant::Tuple(items) => {
+                self.tuple(mark, items, |this, &item| this.constant(item.into()))
+            }
             Constant::FrozenSet(items) => self.frozenset(mark, items),
             Constant::None | Constant::Ellipsis | Constant::Bool(_) => self.constant(value.into()),
         }
@@ -179,9 +190,13 @@ impl<'p, 'a> Writer<'p, 'a> {
             return self.tagged(b'i' | mark, small as usize);
         }
         value.with_limbs(|limbs| {
-            let bits = 64 * limbs.len() - limbs.last().map_or(0, |last| last.leading_zeros() as usize);
+            let bits =
+                64 * limbs.len() - limbs.last().map_or(0, |last| last.leading_zeros() as usize);
             let count = bits.div_ceil(BITS_PER_DIGIT);
-            self.tagged(b'l' | mark, if value.is_negative() { count.wrapping_neg() } else { count });
+            self.tagged(
+                b'l' | mark,
+                if value.is_negative() { count.wrapping_neg() } else { count },
+            );
             let limb = |index: usize| u128::from(limbs.get(index).copied().unwrap_or(0));
             for bit in (0..bits).step_by(BITS_PER_DIGIT) {
                 let window = (limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64);
@@ -220,7 +235,9 @@ fn with_surrogates(text: Str<'_>) -> Vec<u8> {
     for point in text.code_points() {
         match char::from_u32(point) {
             Some(character) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-            None => bytes.extend([0xed, 0x80 | (point >> 6) as u8 & 0x3f, 0x80 | point as u8 & 0x3f]),
+            None => {
+                bytes.extend([0xed, 0x80 | (point >> 6) as u8 & 0x3f, 0x80 | point as u8 & 0x3f])
+            }
         }
     }
     bytes

@@ -47,7 +47,8 @@ impl Header {
             Self::Timestamp { modified, size } => (0, u64::from(size) << 32 | u64::from(modified)),
             Self::Hash { hash, is_checked } => (1 | u128::from(is_checked) << 1, hash),
         };
-        (u128::from(source) << 64 | flags << 32 | u128::from(u32::from_le_bytes(MAGIC_NUMBER))).to_le_bytes()
+        (u128::from(source) << 64 | flags << 32 | u128::from(u32::from_le_bytes(MAGIC_NUMBER)))
+            .to_le_bytes()
     }
 }
 
@@ -62,6 +63,10 @@ fn source_hash(source: &[u8]) -> u64 {
 /// # Errors
 ///
 /// Those of [`marshal`](crate::marshal()).
-pub fn write<'a>(header: Header, program: &Program<'a>, file_name: Str<'a>) -> Result<Vec<u8>, Error> {
+pub fn write<'a>(
+    header: Header,
+    program: &Program<'a>,
+    file_name: Str<'a>,
+) -> Result<Vec<u8>, Error> {
     marshal::append(header.to_bytes().into(), program, file_name)
 }

@@ -84,7 +84,11 @@ impl LineWriter {
             _ => {
                 self.bytes.push(head(LONG));
                 self.number(signed(step));
-                for number in [end_lineno.wrapping_sub(lineno), column.wrapping_add(1), end_column.wrapping_add(1)] {
+                for number in [
+                    end_lineno.wrapping_sub(lineno),
+                    column.wrapping_add(1),
+                    end_column.wrapping_add(1),
+                ] {
                     self.number(number as u32);
                 }
             }
@@ -140,16 +144,20 @@ impl ExceptionRange {
         let depth = handler.depth << 1 | u32::from(handler.pushes_offset);
         for number in [units.start, units.end - units.start, *target, depth] {
             for place in (0..=(number | 1).ilog2() / 6).rev() {
-                table.push((number >> (6 * place)) as u8 & DIGIT | if place > 0 { MORE } else { 0 });
+                table
+                    .push((number >> (6 * place)) as u8 & DIGIT | if place > 0 { MORE } else { 0 });
             }
         }
         table[first] |= ENTRY;
     }
 
     pub(crate) fn read_all(table: &[u8]) -> impl Iterator<Item = Self> {
-        let mut numbers = table.split_inclusive(|digit| digit & MORE == 0).map(|digits| from_digits(digits.iter()));
+        let mut numbers = table
+            .split_inclusive(|digit| digit & MORE == 0)
+            .map(|digits| from_digits(digits.iter()));
         iter::from_fn(move || {
-            let (start, length, target, depth) = (numbers.next()?, numbers.next()?, numbers.next()?, numbers.next()?);
+            let (start, length, target, depth) =
+                (numbers.next()?, numbers.next()?, numbers.next()?, numbers.next()?);
             let handler = Handler { depth: depth >> 1, pushes_offset: depth & 1 == 1 };
             Some(Self { units: start..start + length, target, handler })
         })

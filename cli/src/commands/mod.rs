@@ -1,7 +1,9 @@
 //! The commands, one to a file.
 
 mod check;
+mod compile;
 mod completions;
+mod dis;
 mod dump;
 mod optimize;
 mod symtable;
@@ -16,6 +18,8 @@ pub(crate) enum Command {
     Check(check::Check),
     Optimize(optimize::Optimize),
     Symtable(symtable::Symtable),
+    Dis(dis::Dis),
+    Compile(compile::Compile),
     Completions(completions::Completions),
 }
 
@@ -27,6 +31,8 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Optimize(command) => command.run(),
             Self::Symtable(command) => command.run(),
+            Self::Dis(command) => command.run(),
+            Self::Compile(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -18,7 +18,13 @@ const REACHED: &str = "__conditional_annotations__";
 
 impl<'t, 'a> Lowerer<'t, 'a> {
     /// Makes the code of a function that takes a format, and returns what `evaluate` pushes.
-    pub(super) fn evaluator(&mut self, scope: Option<ScopeId>, name: &'a str, span: Span, evaluate: impl FnOnce(&mut Self)) -> CodeId {
+    pub(super) fn evaluator(
+        &mut self,
+        scope: Option<ScopeId>,
+        name: &'a str,
+        span: Span,
+        evaluate: impl FnOnce(&mut Self),
+    ) -> CodeId {
         let header = Header { positional: 1, positional_only: 1, ..Header::new(name, span.lineno) };
         self.code_object(scope, header, |this| {
             let [is_supported] = this.labels();
@@ -47,12 +53,17 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     /// Pushes a function's `__annotate__` if it needs one, and returns the attribute for it.
     pub(super) fn signature_annotations(&mut self, function: Function<'t, 'a>) -> u32 {
-        let parameters = function.args.annotation_order().filter_map(|it| Some((it.arg, it.annotation.as_ref()?)));
-        let mut annotations = parameters.chain(function.returns.iter().map(|it| ("return", it))).peekable();
+        let parameters = function
+            .args
+            .annotation_order()
+            .filter_map(|it| Some((it.arg, it.annotation.as_ref()?)));
+        let mut annotations =
+            parameters.chain(function.returns.iter().map(|it| ("return", it))).peekable();
         if annotations.peek().is_none() {
             return 0;
         }
-        let (scope, span) = (self.symbols.opened_by(function.node, Role::Annotations), function.span);
+        let (scope, span) =
+            (self.symbols.opened_by(function.node, Role::Annotations), function.span);
         let code = self.evaluator(scope, "__annotate__", span, |this| {
             let mut count = 0;
             for (name, annotation) in annotations {
@@ -102,8 +113,13 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     fn discard_index(&mut self, index: &'t Expr<'a>) {
         match index {
-            Expr::Slice(slice) => [&slice.lower, &slice.upper, &slice.step].into_iter().flatten().for_each(|part| self.discard(part)),
-            Expr::Tuple(tuple) => tuple.elts.iter().for_each(|item| stack::guard(|| self.discard_index(item))),
+            Expr::Slice(slice) => [&slice.lower, &slice.upper, &slice.step]
+                .into_iter()
+                .flatten()
+                .for_each(|part| self.discard(part)),
+            Expr::Tuple(tuple) => {
+                tuple.elts.iter().for_each(|item| stack::guard(|| self.discard_index(item)))
+            }
             _ => self.discard(index),
         }
     }
@@ -111,7 +127,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     fn defer(&mut self, node: &'t StmtAnnAssign<'a>) {
         // A module can be looked at while it is only partly run.
         let is_module = self.scope().kind == ScopeKind::Module;
-        let number = (is_module || self.unit.conditional_depth > 0).then_some(self.unit.conditional_annotations);
+        let number = (is_module || self.unit.conditional_depth > 0)
+            .then_some(self.unit.conditional_annotations);
         self.unit.annotations.push((node, number));
         let Some(number) = number else { return };
         self.unit.conditional_annotations += 1;
@@ -126,7 +143,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     /// Defines the `__annotate__` of a module or class, if it has annotated variables.
     pub(super) fn deferred_annotations(&mut self, span: Span) {
-        let (annotations, is_module) = (mem::take(&mut self.unit.annotations), self.scope().kind == ScopeKind::Module);
+        let (annotations, is_module) =
+            (mem::take(&mut self.unit.annotations), self.scope().kind == ScopeKind::Module);
         if annotations.is_empty() {
             return;
         }

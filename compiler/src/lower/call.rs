@@ -18,7 +18,12 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         {
             self.load_attribute(method, true);
             self.expressions(&**args);
-            return self.call_by_position(args.len(), keywords, at_attribute(method.span, method), at_attribute(*span, method));
+            return self.call_by_position(
+                args.len(),
+                keywords,
+                at_attribute(method.span, method),
+                at_attribute(*span, method),
+            );
         }
         self.expression(func);
         let end = self.inline_reduction(node);
@@ -34,16 +39,29 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     /// An attribute of a module is no method, so looking it up as one would be slower.
     fn is_imported(&self, owner: &Expr<'a>) -> bool {
-        let symbol = owner.as_name().and_then(|name| self.symbols[ScopeId::MODULE].symbols.get(name.id));
+        let symbol =
+            owner.as_name().and_then(|name| self.symbols[ScopeId::MODULE].symbols.get(name.id));
         symbol.is_some_and(|symbol| symbol.flags.contains(Flags::IMPORTED))
     }
 
     /// Calls with `pushed` arguments on the stack, then `args`, the variable `last` and `keywords`.
-    pub(super) fn call_with(&mut self, pushed: usize, args: &'t [Expr<'a>], last: Option<&'a str>, keywords: &'t [Keyword<'a>], span: Span) {
+    pub(super) fn call_with(
+        &mut self,
+        pushed: usize,
+        args: &'t [Expr<'a>],
+        last: Option<&'a str>,
+        keywords: &'t [Keyword<'a>],
+        span: Span,
+    ) {
         if args.len() + 2 * keywords.len() <= MAX_STACK_ITEMS && !unpacks(args, keywords) {
             self.expressions(args);
             last.into_iter().for_each(|name| self.load(name, span));
-            return self.call_by_position(pushed + args.len() + usize::from(last.is_some()), keywords, span, span);
+            return self.call_by_position(
+                pushed + args.len() + usize::from(last.is_some()),
+                keywords,
+                span,
+                span,
+            );
         }
         match args {
             [Expr::Starred(only)] if pushed == 0 => self.expression(&only.value),
@@ -52,17 +70,33 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         if keywords.is_empty() {
             emit!(self, span; PushNull);
         } else {
-            let entries = Entries { count: keywords.len(), longest_part: usize::MAX, merge: Opcode::DictMerge, span, adding_span: NOWHERE };
-            self.mapping(entries, |index| keywords[index].arg.is_some(), |this, index| {
-                keywords[index].arg.into_iter().for_each(|name| this.load_constant(name, span));
-                this.expression(&keywords[index].value);
-            });
+            let entries = Entries {
+                count: keywords.len(),
+                longest_part: usize::MAX,
+                merge: Opcode::DictMerge,
+                span,
+                adding_span: NOWHERE,
+            };
+            self.mapping(
+                entries,
+                |index| keywords[index].arg.is_some(),
+                |this, index| {
+                    keywords[index].arg.into_iter().for_each(|name| this.load_constant(name, span));
+                    this.expression(&keywords[index].value);
+                },
+            );
         }
         emit!(self, span; CallFunctionEx);
     }
 
     /// Calls with `pushed` arguments on the stack, and the values of `keywords` after them.
-    fn call_by_position(&mut self, pushed: usize, keywords: &'t [Keyword<'a>], names_span: Span, span: Span) {
+    fn call_by_position(
+        &mut self,
+        pushed: usize,
+        keywords: &'t [Keyword<'a>],
+        names_span: Span,
+        span: Span,
+    ) {
         if keywords.is_empty() {
             return emit!(self, span; Call(pushed));
         }
@@ -82,7 +116,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.expressions(&*call.args);
         if call.args.is_empty() {
             self.load("__class__", call.span);
-            let first = self.unit.locals.first().and_then(|&position| self.scope().symbols.at(position));
+            let first =
+                self.unit.locals.first().and_then(|&position| self.scope().symbols.at(position));
             self.load(first.map_or("", |(name, _)| self.keep(name)), call.span);
         }
         emit!(self, node.span; LoadSuperAttr(self.name_index(node.attr) << 2 | call.args.len() | is_method));
@@ -92,21 +127,30 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     /// The call in `super().name`, if one instruction can do both steps.
     #[inline]
     fn call_of_super(&self, node: &'t ExprAttribute<'a>) -> Option<&'t ExprCall<'a>> {
-        let call = node.value.as_call().filter(|call| call.func.as_name().is_some_and(|name| name.id == "super"))?;
+        let call = node
+            .value
+            .as_call()
+            .filter(|call| call.func.as_name().is_some_and(|name| name.id == "super"))?;
         let is_builtin = self.unit.binding("super") == Some(Binding::GlobalImplicit)
             && self.symbols[ScopeId::MODULE].symbols.get("super").is_none();
         let has_arguments = match call.args.len() {
-            0 => self.unit.header.positional > 0 && self.unit.binding("__class__") == Some(Binding::Free),
+            0 => {
+                self.unit.header.positional > 0
+                    && self.unit.binding("__class__") == Some(Binding::Free)
+            }
             count => count == 2 && !unpacks(call.args, &[]),
         };
-        (is_builtin && has_arguments && call.keywords.is_empty() && node.attr != "__class__").then_some(call)
+        (is_builtin && has_arguments && call.keywords.is_empty() && node.attr != "__class__")
+            .then_some(call)
     }
 
     /// Lowers `all`, `any` or `tuple` of a generator expression as a loop, for when the callee on the
     /// stack proves to be the builtin. Returns the label for after the usual call.
     #[inline]
     fn inline_reduction(&mut self, node: &'t ExprCall<'a>) -> Option<Label> {
-        let (Expr::Name(callee), [argument @ Expr::GeneratorExp(_)], []) = (&node.func, &*node.args, &*node.keywords) else {
+        let (Expr::Name(callee), [argument @ Expr::GeneratorExp(_)], []) =
+            (&node.func, &*node.args, &*node.keywords)
+        else {
             return None;
         };
         let (builtin, if_exhausted) = match callee.id {
@@ -115,7 +159,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             "tuple" => (CommonConstant::Tuple, None),
             _ => return None,
         };
-        self.symbols.opened_by(argument, Role::Body).filter(|&scope| !self.symbols[scope].is_coroutine)?;
+        self.symbols
+            .opened_by(argument, Role::Body)
+            .filter(|&scope| !self.symbols[scope].is_coroutine)?;
         let ([is_rebound, next, exhausted, end], span) = (self.labels(), callee.span);
         emit!(self, span; Copy(1), LoadCommonConstant(builtin), IsOp(0), PopJumpIfFalse -> is_rebound, PopTop);
         if if_exhausted.is_none() {

@@ -87,7 +87,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     /// Records an assignment to an attribute of `self` with the class around this code.
     pub(super) fn note_static_attribute(&mut self, node: &ExprAttribute<'a>) {
         if matches!(&node.value, Expr::Name(owner) if owner.id == "self")
-            && let Some(class) = self.outer.iter_mut().rfind(|unit| unit.scope.kind == ScopeKind::Class)
+            && let Some(class) =
+                self.outer.iter_mut().rfind(|unit| unit.scope.kind == ScopeKind::Class)
         {
             class.static_attributes.push(node.attr);
         }

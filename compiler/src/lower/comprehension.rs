@@ -11,10 +11,13 @@ use super::unit::Header;
 
 impl<'t, 'a> Lowerer<'t, 'a> {
     pub(super) fn comprehension(&mut self, view: Comprehension<'t, 'a>) {
-        let (Some(id), [outermost, ..]) = (self.symbols.opened_by(view.node, Role::Body), view.generators) else {
+        let (Some(id), [outermost, ..]) =
+            (self.symbols.opened_by(view.node, Role::Body), view.generators)
+        else {
             return;
         };
-        let (scope, span, is_generator) = (&self.symbols[id], view.span, view.kind == ComprehensionKind::Generator);
+        let (scope, span, is_generator) =
+            (&self.symbols[id], view.span, view.kind == ComprehensionKind::Generator);
         if view.kind == ComprehensionKind::Dict && view.value.is_none() {
             self.needs_3_15("unpacking in a comprehension", span);
         }
@@ -116,10 +119,15 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         let is_class_body = unit.scope.kind == ScopeKind::Class && unit.inlined_depth == 0;
         let (mut replaced, mut variables) = (Vec::new(), Vec::new());
         for (name, symbol) in scope.symbols.iter() {
-            let Some(position) = unit.scope.symbols.position(name).filter(|_| name != ".0") else { continue };
+            let Some(position) = unit.scope.symbols.position(name).filter(|_| name != ".0") else {
+                continue;
+            };
             let slot = &mut unit.slots[position];
             replaced.push((position, slot.binding, slot.is_hidden));
-            let shares_cell = matches!((symbol.binding, slot.binding), (Binding::Free, _) | (Binding::Cell, Binding::Free));
+            let shares_cell = matches!(
+                (symbol.binding, slot.binding),
+                (Binding::Free, _) | (Binding::Cell, Binding::Free)
+            );
             if is_class_body || !shares_cell {
                 slot.binding = symbol.binding;
             }
@@ -127,7 +135,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 slot.is_hidden = !unit.scope.kind.is_function_like();
                 slot.was_hidden = slot.is_hidden;
                 let is_free = slot.binding == Binding::Free;
-                let cell = (symbol.binding == Binding::Cell).then(|| unit.cell_index(name.clone(), is_free));
+                let cell = (symbol.binding == Binding::Cell)
+                    .then(|| unit.cell_index(name.clone(), is_free));
                 variables.push((unit.local_index(position), cell));
             }
         }
@@ -142,13 +151,21 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     /// Keeps the values of some locals on the stack while `lower`'s code runs. Each local that is a
     /// cell comes with the index of that, and gets a new one.
-    fn with_cleared(&mut self, variables: &[(u32, Option<usize>)], span: Span, lower: impl FnOnce(&mut Self)) {
+    fn with_cleared(
+        &mut self,
+        variables: &[(u32, Option<usize>)],
+        span: Span,
+        lower: impl FnOnce(&mut Self),
+    ) {
         if variables.is_empty() {
             return lower(self);
         }
         let restore = |this: &mut Self| {
             emit!(this, span; Swap(variables.len() + 1));
-            variables.iter().rev().for_each(|&(local, _)| emit!(this, span; StoreFastMaybeNull(local)));
+            variables
+                .iter()
+                .rev()
+                .for_each(|&(local, _)| emit!(this, span; StoreFastMaybeNull(local)));
         };
         let [on_error, end] = self.labels();
         for &(local, cell) in variables {

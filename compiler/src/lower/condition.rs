@@ -43,7 +43,10 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     pub(super) fn comparison(&mut self, node: &'t ExprCompare<'a>) {
         let [is_false, end] = self.labels();
-        self.chain(node, |this| emit!(this, node.span; Copy(1), ToBool, PopJumpIfFalse -> is_false, PopTop));
+        self.chain(
+            node,
+            |this| emit!(this, node.span; Copy(1), ToBool, PopJumpIfFalse -> is_false, PopTop),
+        );
         if node.ops.len() > 1 {
             emit!(self, NOWHERE; JumpNoInterrupt -> end);
             self.bind(is_false);
@@ -66,7 +69,11 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     /// Has `lower` lower each branch of a conditional expression.
-    pub(super) fn conditional(&mut self, node: &'t ExprIfExp<'a>, lower: impl Fn(&mut Self, &'t Expr<'a>)) {
+    pub(super) fn conditional(
+        &mut self,
+        node: &'t ExprIfExp<'a>,
+        lower: impl Fn(&mut Self, &'t Expr<'a>),
+    ) {
         let [otherwise, end] = self.labels();
         self.jump_if(false, &node.test, otherwise);
         lower(self, &node.body);
@@ -90,7 +97,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 self.jump_if(wanted, last, target);
                 self.bind(end);
             }
-            Expr::IfExp(node) => self.conditional(node, |this, branch| this.jump_if(wanted, branch, target)),
+            Expr::IfExp(node) => {
+                self.conditional(node, |this, branch| this.jump_if(wanted, branch, target))
+            }
             Expr::Compare(node) if node.ops.len() > 1 => {
                 let [is_false, end] = self.labels();
                 self.chain(node, |this| this.pop_jump_if(false, is_false, node.span));

@@ -18,13 +18,23 @@ pub(super) enum Collection {
 }
 
 impl<'t, 'a> Lowerer<'t, 'a> {
-    pub(super) fn sequence(&mut self, kind: Collection, items: &'t [Expr<'a>], context: ExprContext, span: Span) {
+    pub(super) fn sequence(
+        &mut self,
+        kind: Collection,
+        items: &'t [Expr<'a>],
+        context: ExprContext,
+        span: Span,
+    ) {
         match context {
             ExprContext::Load => self.collect(kind, 0, items, None, span),
             ExprContext::Del => self.expressions(items),
             ExprContext::Store => {
                 self.unpack(items.len(), items.iter().position(Expr::is_starred), span);
-                self.expressions(items.iter().map(|item| item.as_starred().map_or(item, |starred| &starred.value)));
+                self.expressions(
+                    items
+                        .iter()
+                        .map(|item| item.as_starred().map_or(item, |starred| &starred.value)),
+                );
             }
         }
     }
@@ -37,13 +47,21 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     /// Builds a collection of `pushed` values on the stack, `items`, and the variable `last`.
-    pub(super) fn collect(&mut self, kind: Collection, pushed: usize, items: &'t [Expr<'a>], last: Option<&'a str>, span: Span) {
+    pub(super) fn collect(
+        &mut self,
+        kind: Collection,
+        pushed: usize,
+        items: &'t [Expr<'a>],
+        last: Option<&'a str>,
+        span: Span,
+    ) {
         let [build, add, extend] = match kind {
             Collection::Set => [Opcode::BuildSet, Opcode::SetAdd, Opcode::SetUpdate],
             _ => [Opcode::BuildList, Opcode::ListAppend, Opcode::ListExtend],
         };
         let count = pushed + items.len() + usize::from(last.is_some());
-        let first_added = if count > MAX_STACK_ITEMS { Some(0) } else { items.iter().position(Expr::is_starred) };
+        let first_added =
+            if count > MAX_STACK_ITEMS { Some(0) } else { items.iter().position(Expr::is_starred) };
         let Some(first_added) = first_added else {
             self.expressions(items);
             last.into_iter().for_each(|name| self.load(name, span));
@@ -53,7 +71,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.expressions(&items[..first_added]);
         self.unit.code.emit(build, (pushed + first_added) as u32, span);
         for item in &items[first_added..] {
-            let (value, opcode) = item.as_starred().map_or((item, add), |starred| (&starred.value, extend));
+            let (value, opcode) =
+                item.as_starred().map_or((item, add), |starred| (&starred.value, extend));
             self.expression(value);
             self.unit.code.emit(opcode, 1, span);
         }
@@ -74,17 +93,27 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             span: node.span,
             adding_span: node.span,
         };
-        self.mapping(entries, |index| node.keys[index].is_some(), |this, index| {
-            this.expressions(node.keys[index].iter().chain([&node.values[index]]));
-        });
+        self.mapping(
+            entries,
+            |index| node.keys[index].is_some(),
+            |this, index| {
+                this.expressions(node.keys[index].iter().chain([&node.values[index]]));
+            },
+        );
     }
 
     /// Builds a dictionary. `push` pushes an entry's key and value or, unless it `is_pair`, a mapping.
-    pub(super) fn mapping(&mut self, entries: Entries, is_pair: impl Fn(usize) -> bool, push: impl Fn(&mut Self, usize)) {
+    pub(super) fn mapping(
+        &mut self,
+        entries: Entries,
+        is_pair: impl Fn(usize) -> bool,
+        push: impl Fn(&mut Self, usize),
+    ) {
         let Entries { count, longest_part, merge, span, adding_span } = entries;
         let (mut next, mut is_first) = (0, true);
         while next < count || is_first {
-            let pairs = (next..count).take(longest_part).take_while(|&index| is_pair(index)).count();
+            let pairs =
+                (next..count).take(longest_part).take_while(|&index| is_pair(index)).count();
             let part = next..next + if pairs == 0 && !is_first { 1 } else { pairs };
             next = part.end;
             if 2 * pairs > MAX_STACK_ITEMS {

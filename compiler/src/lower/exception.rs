@@ -46,7 +46,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         emit!(self, view.span; SetupFinally -> on_error);
         self.block(Block::Try, view.body);
         emit!(self, NOWHERE; PopBlock);
-        let (before, after) = if view.is_star { (&[][..], view.orelse) } else { (view.orelse, &[][..]) };
+        let (before, after) =
+            if view.is_star { (&[][..], view.orelse) } else { (view.orelse, &[][..]) };
         self.statements(before);
         emit!(self, NOWHERE; JumpNoInterrupt -> no_error);
 
@@ -71,7 +72,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     fn handler(&mut self, handler: &'t ExceptHandler<'a>, end: Label) {
-        let ([no_match, on_error], ExceptHandler { name, span, .. }) = (self.labels(), *handler);
+        let ([no_match, on_error], &ExceptHandler { name, span, .. }) = (self.labels(), handler);
         if let Some(class) = &handler.r#type {
             self.expression(class);
             emit!(self, span; CheckExcMatch, PopJumpIfFalse -> no_match);
@@ -107,7 +108,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     fn group_handler(&mut self, handler: &'t ExceptHandler<'a>) {
-        let ([no_match, on_error, handled, next], ExceptHandler { name, span, .. }) = (self.labels(), *handler);
+        let ([no_match, on_error, handled, next], &ExceptHandler { name, span, .. }) =
+            (self.labels(), handler);
         if let Some(class) = &handler.r#type {
             self.expression(class);
             emit!(self, span; CheckEgMatch, Copy(1), PopJumpIfNone -> no_match);
@@ -130,9 +132,16 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     pub(super) fn with(&mut self, view: With<'t, 'a>) {
-        let With { is_async, items: [item, rest @ ..], .. } = view else { return self.statements(view.body) };
-        let ([on_error, cleanup, suppressed, end], span) = (self.labels(), item.context_expr.span());
-        let (enter, exit) = if is_async { (SpecialMethod::Aenter, SpecialMethod::Aexit) } else { (SpecialMethod::Enter, SpecialMethod::Exit) };
+        let With { is_async, items: [item, rest @ ..], .. } = view else {
+            return self.statements(view.body);
+        };
+        let ([on_error, cleanup, suppressed, end], span) =
+            (self.labels(), item.context_expr.span());
+        let (enter, exit) = if is_async {
+            (SpecialMethod::Aenter, SpecialMethod::Aexit)
+        } else {
+            (SpecialMethod::Enter, SpecialMethod::Exit)
+        };
         self.expression(&item.context_expr);
         emit!(self, span; Copy(1), LoadSpecial(exit), Swap(2), Swap(3), LoadSpecial(enter), Call(0));
         if is_async {

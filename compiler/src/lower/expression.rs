@@ -1,6 +1,8 @@
 //! Operators, attributes, subscripts, `yield` and `await`.
 
-use pyast::{Constant, Expr, ExprAttribute, ExprContext, ExprSlice, ExprSubscript, Span, Unaryop, stack};
+use pyast::{
+    Constant, Expr, ExprAttribute, ExprContext, ExprSlice, ExprSubscript, Span, Unaryop, stack,
+};
 use pyast_optimizer::flow::{BinaryOp, Const, Intrinsic1, Label, NOWHERE};
 
 use super::Lowerer;
@@ -59,7 +61,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 match node.op {
                     Unaryop::Invert => emit!(self, node.span; UnaryInvert),
                     Unaryop::Not => emit!(self, node.span; ToBool, UnaryNot),
-                    Unaryop::UAdd => emit!(self, node.span; CallIntrinsic1(Intrinsic1::UnaryPositive)),
+                    Unaryop::UAdd => {
+                        emit!(self, node.span; CallIntrinsic1(Intrinsic1::UnaryPositive))
+                    }
                     Unaryop::USub => emit!(self, node.span; UnaryNegative),
                 }
             }
@@ -188,7 +192,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 }
 
 fn constant_parts<'a>(slice: &ExprSlice<'a>) -> Option<[Constant<'a>; 3]> {
-    let value = |part: &Option<Expr<'a>>| part.as_ref().map_or(Some(Constant::None), |part| Some(part.as_constant()?.value));
+    let value = |part: &Option<Expr<'a>>| {
+        part.as_ref().map_or(Some(Constant::None), |part| Some(part.as_constant()?.value))
+    };
     Some([value(&slice.lower)?, value(&slice.upper)?, value(&slice.step)?])
 }
 
@@ -204,10 +210,16 @@ pub(super) fn at_attribute(span: Span, attribute: &ExprAttribute<'_>) -> Span {
     if span.lineno == line {
         return span;
     }
-    let (column, end_column) = match name_end.saturating_sub(attribute.attr.chars().count() as i32) {
+    let (column, end_column) = match name_end.saturating_sub(attribute.attr.chars().count() as i32)
+    {
         column @ 0.. => (column, span.end_col_offset),
         _ => (-1, -1),
     };
     let end_line = span.end_lineno.max(line);
-    Span::new(line, column, end_line, if line == end_line { end_column.max(column) } else { end_column })
+    Span::new(
+        line,
+        column,
+        end_line,
+        if line == end_line { end_column.max(column) } else { end_column },
+    )
 }

@@ -14,7 +14,8 @@ use crate::{Code, Error, Stage, Variable, flags, kinds};
 
 impl<'a> Lowerer<'_, 'a> {
     pub(super) fn finish(&mut self) -> CodeId {
-        let Header { name, first_line, positional, positional_only, keyword_only, .. } = self.unit.header;
+        let Header { name, first_line, positional, positional_only, keyword_only, .. } =
+            self.unit.header;
         let (variables, cell_slots) = self.variables();
         let mut code = Code {
             name,
@@ -35,7 +36,11 @@ impl<'a> Lowerer<'_, 'a> {
         self.add(code, snapshot)
     }
 
-    fn assemble(&mut self, code: &mut Code<'a>, cell_slots: &[u32]) -> Result<Option<Snapshot<'a>>, flow::Error> {
+    fn assemble(
+        &mut self,
+        code: &mut Code<'a>,
+        cell_slots: &[u32],
+    ) -> Result<Option<Snapshot<'a>>, flow::Error> {
         let unit = &mut *self.unit;
         let frame = Frame {
             locals: unit.locals.len() as u32,
@@ -57,16 +62,32 @@ impl<'a> Lowerer<'_, 'a> {
         code.stack_size = flow::optimize(&mut graph, &mut unit.constants, &frame)?;
         code.constants = self.arena.slice(unit.constants.constants());
         self.assembler.assemble(self.arena, &graph, code);
-        let after = (self.stage == Some(Stage::Optimized)).then(|| Snapshot { graph: graph.clone(), constants: code.constants, cell_slots: Vec::new() });
+        let after = (self.stage == Some(Stage::Optimized)).then(|| Snapshot {
+            graph: graph.clone(),
+            constants: code.constants,
+            cell_slots: Vec::new(),
+        });
         unit.code = Builder::reusing(graph);
         Ok(before.or(after))
     }
 
     /// Adds a code object to the program. Equal ones are one constant, as in CPython.
     fn add(&mut self, code: Code<'a>, snapshot: Option<Snapshot<'a>>) -> CodeId {
-        let hash = |code: &Code<'a>| FxBuildHasher.hash_one((code.name, code.first_line, code.line_table, code.names.first(), code.constants.first()));
+        let hash = |code: &Code<'a>| {
+            FxBuildHasher.hash_one((
+                code.name,
+                code.first_line,
+                code.line_table,
+                code.names.first(),
+                code.constants.first(),
+            ))
+        };
         let codes = &mut self.codes;
-        let entry = self.distinct.entry(hash(&code), |&index| codes[index as usize] == code, |&index| hash(&codes[index as usize]));
+        let entry = self.distinct.entry(
+            hash(&code),
+            |&index| codes[index as usize] == code,
+            |&index| hash(&codes[index as usize]),
+        );
         let index = *entry.or_insert(codes.len() as u32).get();
         if index as usize == codes.len() {
             codes.push(code);
@@ -78,18 +99,25 @@ impl<'a> Lowerer<'_, 'a> {
     fn flags(&self) -> u32 {
         let scope = self.scope();
         let is_function = scope.kind.is_function_like();
-        let is_in_class = scope.parent.is_some_and(|parent| self.symbols[parent].kind == ScopeKind::Class);
+        let is_in_class =
+            scope.parent.is_some_and(|parent| self.symbols[parent].kind == ScopeKind::Class);
         let conditions = [
             (is_function, flags::OPTIMIZED | flags::NEW_LOCALS),
             (is_function && scope.is_nested, flags::NESTED),
             (scope.is_generator && !scope.is_coroutine, flags::GENERATOR),
             (!scope.is_generator && scope.is_coroutine, flags::COROUTINE),
             (scope.is_generator && scope.is_coroutine, flags::ASYNC_GENERATOR),
-            (is_in_class && matches!(scope.kind, ScopeKind::Function | ScopeKind::Comprehension(_)), flags::METHOD),
+            (
+                is_in_class
+                    && matches!(scope.kind, ScopeKind::Function | ScopeKind::Comprehension(_)),
+                flags::METHOD,
+            ),
             (self.future.annotations, flags::FUTURE_ANNOTATIONS),
             (self.future.barry_as_flufl, flags::FUTURE_BARRY_AS_BDFL),
         ];
-        conditions.into_iter().fold(self.unit.header.flags, |all, (holds, flag)| if holds { all | flag } else { all })
+        conditions
+            .into_iter()
+            .fold(self.unit.header.flags, |all, (holds, flag)| if holds { all | flag } else { all })
     }
 
     /// The slots of the frame, and which of them each cell and free variable has.
@@ -103,21 +131,31 @@ impl<'a> Lowerer<'_, 'a> {
             (has(flags::VARARGS), kinds::VARIADIC | kinds::POSITIONAL),
             (has(flags::VARKEYWORDS), kinds::VARIADIC | kinds::KEYWORD),
         ];
-        let mut parameters = groups.into_iter().flat_map(|(count, kind)| iter::repeat_n(kind, count as usize));
-        let mut variables = Vec::with_capacity(unit.locals.len() + unit.cells.len() + unit.free.len());
+        let mut parameters =
+            groups.into_iter().flat_map(|(count, kind)| iter::repeat_n(kind, count as usize));
+        let mut variables =
+            Vec::with_capacity(unit.locals.len() + unit.cells.len() + unit.free.len());
         for &position in &unit.locals {
-            let name = match unit.scope.symbols.at(position).map_or("", |(name, _)| self.keep(name)) {
+            let name = match unit.scope.symbols.at(position).map_or("", |(name, _)| self.keep(name))
+            {
                 // The dot kept the parameter apart from any `format` in the annotations.
                 ".format" if unit.scope.kind == ScopeKind::Annotation => "format",
                 name => name,
             };
             let hidden = if unit.slots[position].was_hidden { kinds::HIDDEN } else { 0 };
-            variables.push(Variable { name, kind: kinds::LOCAL | hidden | parameters.next().unwrap_or(0) });
+            variables.push(Variable {
+                name,
+                kind: kinds::LOCAL | hidden | parameters.next().unwrap_or(0),
+            });
         }
         let mut cell_slots = Vec::with_capacity(unit.cells.len() + unit.free.len());
         for (names, kind) in [(&unit.cells, kinds::CELL), (&unit.free, kinds::FREE)] {
             for (name, ()) in names.iter() {
-                let local = unit.scope.symbols.position(name).and_then(|position| unit.slots[position].local);
+                let local = unit
+                    .scope
+                    .symbols
+                    .position(name)
+                    .and_then(|position| unit.slots[position].local);
                 let slot = local.filter(|_| kind == kinds::CELL).unwrap_or_else(|| {
                     variables.push(Variable { name: self.keep(name), kind: 0 });
                     variables.len() as u32 - 1

@@ -28,17 +28,28 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             if passed == 2 {
                 emit!(this, span; Swap(2));
             }
-            this.generic(node, Header { positional: passed, ..Header::new(name, first_line) }, span, |this| {
-                this.type_parameters(type_params);
-                (0..passed).for_each(|index| emit!(this, span; LoadFast(index)));
-                this.define(function, first_line, defaults);
-                emit!(this, span; Swap(2), CallIntrinsic2(Intrinsic2::SetFunctionTypeParams));
-            });
+            this.generic(
+                node,
+                Header { positional: passed, ..Header::new(name, first_line) },
+                span,
+                |this| {
+                    this.type_parameters(type_params);
+                    (0..passed).for_each(|index| emit!(this, span; LoadFast(index)));
+                    this.define(function, first_line, defaults);
+                    emit!(this, span; Swap(2), CallIntrinsic2(Intrinsic2::SetFunctionTypeParams));
+                },
+            );
         });
     }
 
     /// Lowers a definition, which gets the first line of its code, and binds the decorated result.
-    pub(super) fn decorated(&mut self, decorators: &'t [Expr<'a>], name: &'a str, span: Span, define: impl FnOnce(&mut Self, i32)) {
+    pub(super) fn decorated(
+        &mut self,
+        decorators: &'t [Expr<'a>],
+        name: &'a str,
+        span: Span,
+        define: impl FnOnce(&mut Self, i32),
+    ) {
         self.expressions(decorators);
         define(self, decorators.first().map_or(span, Expr::span).lineno);
         decorators.iter().rev().for_each(|decorator| emit!(self, decorator.span(); Call(0)));
@@ -50,19 +61,22 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         let docstring = docstring_of(function.body);
         let mut header = Header::new(function.name, first_line).with_parameters(function.args);
         header.flags |= docstring.map_or(0, |_| flags::HAS_DOCSTRING);
-        let code = self.code_object(self.symbols.opened_by(function.node, Role::Body), header, |this| {
-            if let Some(text) = docstring {
-                this.unit.constants.add(Constant::Str(compiled_docstring(this.arena, text)));
-            }
-            this.statements(&function.body[docstring.is_some().into()..]);
-        });
+        let code =
+            self.code_object(self.symbols.opened_by(function.node, Role::Body), header, |this| {
+                if let Some(text) = docstring {
+                    this.unit.constants.add(Constant::Str(compiled_docstring(this.arena, text)));
+                }
+                this.statements(&function.body[docstring.is_some().into()..]);
+            });
         self.make_function(code, attributes, function.span);
     }
 
     pub(super) fn lambda(&mut self, node: &'t ExprLambda<'a>) {
-        let (defaults, scope) = (self.defaults(&node.args, node.span), self.symbols.opened_by(node, Role::Body));
+        let (defaults, scope) =
+            (self.defaults(&node.args, node.span), self.symbols.opened_by(node, Role::Body));
         let returns_top = scope.is_some_and(|scope| self.symbols[scope].is_generator);
-        let header = Header { is_lambda: true, returns_top, ..Header::new("<lambda>", node.span.lineno) };
+        let header =
+            Header { is_lambda: true, returns_top, ..Header::new("<lambda>", node.span.lineno) };
         let code = self.code_object(scope, header.with_parameters(&node.args), |this| {
             this.expression(&node.body);
             if !returns_top {
@@ -100,9 +114,11 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     /// Makes a function of a code object, with its closure and the attributes on the stack.
     pub(super) fn make_function(&mut self, code: CodeId, mut attributes: u32, span: Span) {
         let variables = self.codes[code.0 as usize].variables;
-        let free = &variables[variables.partition_point(|variable| variable.kind & kinds::FREE == 0)..];
+        let free =
+            &variables[variables.partition_point(|variable| variable.kind & kinds::FREE == 0)..];
         for variable in free {
-            let is_made_here = self.scope().kind == ScopeKind::Class && is_class_cell(variable.name)
+            let is_made_here = self.scope().kind == ScopeKind::Class
+                && is_class_cell(variable.name)
                 || self.unit.binding(variable.name) == Some(Binding::Cell);
             emit!(self, span; LoadClosure(self.unit.cell_index(variable.name.into(), !is_made_here)));
         }

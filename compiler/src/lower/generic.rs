@@ -11,7 +11,13 @@ use super::unit::Header;
 impl<'t, 'a> Lowerer<'t, 'a> {
     /// Runs `define` in the scope of a node's type parameters, as a function that is called at once
     /// with the header's number of arguments from the stack.
-    pub(super) fn generic(&mut self, node: NodeRef<'t, 'a>, header: Header<'a>, span: Span, define: impl FnOnce(&mut Self)) {
+    pub(super) fn generic(
+        &mut self,
+        node: NodeRef<'t, 'a>,
+        header: Header<'a>,
+        span: Span,
+        define: impl FnOnce(&mut Self),
+    ) {
         let name = self.arena.str(&format!("<generic parameters of {}>", header.name));
         let scope = self.symbols.opened_by(node, Role::TypeParameters);
         let code = self.code_object(scope, Header { name, returns_top: true, ..header }, define);
@@ -33,12 +39,22 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             match (parameter, parameter.bound()) {
                 (_, Some(bound)) => {
                     lazy(self, Role::Bound, bound);
-                    let make = if bound.is_tuple() { Intrinsic2::TypevarWithConstraints } else { Intrinsic2::TypevarWithBound };
+                    let make = if bound.is_tuple() {
+                        Intrinsic2::TypevarWithConstraints
+                    } else {
+                        Intrinsic2::TypevarWithBound
+                    };
                     emit!(self, span; CallIntrinsic2(make));
                 }
-                (TypeParam::TypeVar(_), _) => emit!(self, span; CallIntrinsic1(Intrinsic1::Typevar)),
-                (TypeParam::ParamSpec(_), _) => emit!(self, span; CallIntrinsic1(Intrinsic1::Paramspec)),
-                (TypeParam::TypeVarTuple(_), _) => emit!(self, span; CallIntrinsic1(Intrinsic1::Typevartuple)),
+                (TypeParam::TypeVar(_), _) => {
+                    emit!(self, span; CallIntrinsic1(Intrinsic1::Typevar))
+                }
+                (TypeParam::ParamSpec(_), _) => {
+                    emit!(self, span; CallIntrinsic1(Intrinsic1::Paramspec))
+                }
+                (TypeParam::TypeVarTuple(_), _) => {
+                    emit!(self, span; CallIntrinsic1(Intrinsic1::Typevartuple))
+                }
             }
             if let Some(default) = parameter.default_value() {
                 lazy(self, Role::Default, default);
@@ -71,7 +87,13 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     /// Pushes a function that evaluates `value`, by default in the format `VALUE`.
-    fn lazy_value(&mut self, scope: Option<ScopeId>, name: &'a str, value: &'t Expr<'a>, span: Span) {
+    fn lazy_value(
+        &mut self,
+        scope: Option<ScopeId>,
+        name: &'a str,
+        value: &'t Expr<'a>,
+        span: Span,
+    ) {
         self.load_constant(Constant::Tuple(self.arena.slice(&[1.into()])), span);
         let code = self.evaluator(scope, name, span, |this| this.type_expression(value, span));
         self.make_function(code, DEFAULTS, span);

@@ -43,7 +43,9 @@ mod variable;
 use std::array;
 
 use hashbrown::HashTable;
-use pyast::{Arena, Class, Constant, Diagnostic, Mod, Span, Stmt, compiled_docstring, docstring_of};
+use pyast::{
+    Arena, Class, Constant, Diagnostic, Mod, Span, Stmt, compiled_docstring, docstring_of,
+};
 use pyast_optimizer::flow::{CodeId, Const, Label, NOWHERE};
 use pyast_optimizer::symbols::{Scope, ScopeId, SymbolTable};
 use pyast_optimizer::{Checked, Future};
@@ -129,7 +131,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 self.namespace_body(body, span);
             }
             Mod::Expression(module) => self.expression(&module.body),
-            Mod::FunctionType(_) => self.unsupported(Class::ValueError, NOWHERE, "a FunctionType has no code"),
+            Mod::FunctionType(_) => {
+                self.unsupported(Class::ValueError, NOWHERE, "a FunctionType has no code")
+            }
         }
     }
 
@@ -188,7 +192,11 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     /// Lowers a part of the tree that is also lowered somewhere else.
     fn copy(&mut self, span: Span, lower: impl FnOnce(&mut Self)) {
         if self.copied > MAX_COPIED_INSTRUCTIONS {
-            return self.unsupported(Class::RecursionError, span, "nested blocks need too many copies of their code");
+            return self.unsupported(
+                Class::RecursionError,
+                span,
+                "nested blocks need too many copies of their code",
+            );
         }
         let (size, copied) = (self.unit.code.instructions().len(), self.copied);
         lower(self);
@@ -196,12 +204,14 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     fn needs_3_15(&mut self, what: &str, span: Span) {
-        let message = format!("{what} is Python 3.15 syntax, and the compiler writes 3.14's bytecode");
+        let message =
+            format!("{what} is Python 3.15 syntax, and the compiler writes 3.14's bytecode");
         self.unsupported(Class::SyntaxError, span, &message);
     }
 
     #[cold]
     fn unsupported(&mut self, class: Class, span: Span, message: &str) {
-        self.failure.get_or_insert_with(|| Error::Unsupported(Diagnostic::new(class, message).at(span)));
+        self.failure
+            .get_or_insert_with(|| Error::Unsupported(Diagnostic::new(class, message).at(span)));
     }
 }

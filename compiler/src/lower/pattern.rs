@@ -5,7 +5,10 @@
 
 use std::mem;
 
-use pyast::{Cmpop, Pattern, PatternMatchClass, PatternMatchMapping, PatternMatchOr, PatternMatchSequence, Span, StmtMatch, stack};
+use pyast::{
+    Cmpop, Pattern, PatternMatchClass, PatternMatchMapping, PatternMatchOr, PatternMatchSequence,
+    Span, StmtMatch, stack,
+};
 use pyast_optimizer::flow::{BinaryOp, Label, NOWHERE, WITH_NEXT};
 
 use super::Lowerer;
@@ -30,11 +33,14 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.expression(&node.subject);
         let [end] = self.labels();
         let (cases, default) = match &*node.cases {
-            [cases @ .., last] if !cases.is_empty() && is_wildcard(&last.pattern) => (cases, Some(last)),
+            [cases @ .., last] if !cases.is_empty() && is_wildcard(&last.pattern) => {
+                (cases, Some(last))
+            }
             cases => (cases, None),
         };
         for (index, case) in cases.iter().enumerate() {
-            let (mut attempt, span, keeps_subject) = (Attempt::default(), case.pattern.span(), index + 1 < cases.len());
+            let (mut attempt, span, keeps_subject) =
+                (Attempt::default(), case.pattern.span(), index + 1 < cases.len());
             if keeps_subject {
                 emit!(self, span; Copy(1));
             }
@@ -159,14 +165,19 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             (Some(_), 1) => {}
             (Some(_), length) => self.require_length(Cmpop::GtE, length - 1, attempt, span),
         }
-        let is_ignored = |pattern: &Pattern<'a>| is_wildcard(pattern) || pattern.as_match_star().is_some_and(|star| star.name.is_none());
-        if !patterns.iter().all(is_ignored) && star.is_none_or(|star| !is_ignored(&patterns[star])) {
+        let is_ignored = |pattern: &Pattern<'a>| {
+            is_wildcard(pattern) || pattern.as_match_star().is_some_and(|star| star.name.is_none())
+        };
+        if !patterns.iter().all(is_ignored) && star.is_none_or(|star| !is_ignored(&patterns[star]))
+        {
             attempt.held -= 1;
             self.unpack(patterns.len(), star, span);
             return self.each_item(patterns, attempt);
         }
         // Around `*_`, fetching by index spares the list of all the other items.
-        for (index, pattern) in patterns.iter().enumerate().filter(|(_, pattern)| !is_ignored(pattern)) {
+        for (index, pattern) in
+            patterns.iter().enumerate().filter(|(_, pattern)| !is_ignored(pattern))
+        {
             emit!(self, span; Copy(1));
             if Some(index) < star {
                 self.load_constant(index as i64, span);

@@ -1,7 +1,10 @@
 //! Simple statements, branches and loops.
 
 use pyast::view::For;
-use pyast::{Expr, Span, Stmt, StmtAssert, StmtAugAssign, StmtIf, StmtImport, StmtImportFrom, StmtWhile, stack};
+use pyast::{
+    Expr, Span, Stmt, StmtAssert, StmtAugAssign, StmtIf, StmtImport, StmtImportFrom, StmtWhile,
+    stack,
+};
 use pyast_optimizer::flow::{BinaryOp, CommonConstant, Intrinsic1, NOWHERE};
 
 use super::Lowerer;
@@ -35,7 +38,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             Stmt::AugAssign(node) => self.augmented_assignment(node),
             Stmt::AnnAssign(node) => self.annotated_assignment(node),
             Stmt::For(node) => self.conditionally(|this| this.for_loop((&**node).into())),
-            Stmt::AsyncFor(node) => self.conditionally(|this| this.async_for_loop((&**node).into())),
+            Stmt::AsyncFor(node) => {
+                self.conditionally(|this| this.async_for_loop((&**node).into()))
+            }
             Stmt::While(node) => self.conditionally(|this| this.while_loop(node)),
             Stmt::If(node) => self.conditionally(|this| this.if_statement(node)),
             Stmt::With(node) => self.conditionally(|this| this.with((&**node).into())),
@@ -52,7 +57,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             Stmt::Import(node) => self.import(node),
             Stmt::ImportFrom(node) => self.import_from(node),
             Stmt::Global(_) | Stmt::Nonlocal(_) => {}
-            Stmt::Expr(node) if node.value.is_constant() && !self.prints_expressions() => emit!(self, node.span; Nop),
+            Stmt::Expr(node) if node.value.is_constant() && !self.prints_expressions() => {
+                emit!(self, node.span; Nop)
+            }
             Stmt::Expr(node) => {
                 self.expression(&node.value);
                 if self.prints_expressions() {

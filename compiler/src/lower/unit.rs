@@ -39,7 +39,8 @@ impl<'a> Header<'a> {
             positional: (args.posonlyargs.len() + args.args.len()) as u32,
             positional_only: args.posonlyargs.len() as u32,
             keyword_only: args.kwonlyargs.len() as u32,
-            flags: flag(args.vararg.is_some(), flags::VARARGS) | flag(args.kwarg.is_some(), flags::VARKEYWORDS),
+            flags: flag(args.vararg.is_some(), flags::VARARGS)
+                | flag(args.kwarg.is_some(), flags::VARKEYWORDS),
             ..self
         }
     }
@@ -110,8 +111,10 @@ impl<'t, 'a> Unit<'t, 'a> {
             if symbol.flags.contains(Flags::PARAMETER) {
                 self.local_index(position);
             }
-            let is_cell = symbol.binding == Binding::Cell || symbol.flags.contains(Flags::COMPREHENSION_CELL);
-            let is_free = symbol.binding == Binding::Free || symbol.flags.contains(Flags::FREE_IN_CLASS);
+            let is_cell =
+                symbol.binding == Binding::Cell || symbol.flags.contains(Flags::COMPREHENSION_CELL);
+            let is_free =
+                symbol.binding == Binding::Free || symbol.flags.contains(Flags::FREE_IN_CLASS);
             if is_cell || is_free {
                 shared.push((name, is_cell, is_free));
             }
@@ -119,7 +122,10 @@ impl<'t, 'a> Unit<'t, 'a> {
         self.parameters = self.locals.len() as u32;
         shared.sort_unstable();
         for (name, is_cell, is_free) in shared {
-            for (_, map) in [(is_cell, &mut self.cells), (is_free, &mut self.free)].into_iter().filter(|(is, _)| *is) {
+            for (_, map) in [(is_cell, &mut self.cells), (is_free, &mut self.free)]
+                .into_iter()
+                .filter(|(is, _)| *is)
+            {
                 map.get_or_insert(name.clone(), ());
             }
         }
@@ -138,13 +144,24 @@ impl<'t, 'a> Unit<'t, 'a> {
     }
 
     fn is_about_types(&self) -> bool {
-        matches!(self.scope.kind, ScopeKind::Annotation | ScopeKind::TypeAlias | ScopeKind::TypeParameters | ScopeKind::TypeVariable)
+        matches!(
+            self.scope.kind,
+            ScopeKind::Annotation
+                | ScopeKind::TypeAlias
+                | ScopeKind::TypeParameters
+                | ScopeKind::TypeVariable
+        )
     }
 }
 
 impl<'t, 'a> Lowerer<'t, 'a> {
     /// Makes the code object of a scope, whose instructions `body` emits.
-    pub(super) fn code_object(&mut self, id: Option<ScopeId>, header: Header<'a>, body: impl FnOnce(&mut Self)) -> CodeId {
+    pub(super) fn code_object(
+        &mut self,
+        id: Option<ScopeId>,
+        header: Header<'a>,
+        body: impl FnOnce(&mut Self),
+    ) -> CodeId {
         // The checks leave a scope out only where they report an error.
         let id = id.unwrap_or(ScopeId::MODULE);
         if let Some(code) = self.lowered[id.index()] {
@@ -189,7 +206,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             _ => &self.unit,
         };
         let is_named = matches!(scope.kind, ScopeKind::Function | ScopeKind::Class) && !is_lambda;
-        let is_global = || parent.binding(&parent.scope.mangle(name)) == Some(Binding::GlobalExplicit);
+        let is_global =
+            || parent.binding(&parent.scope.mangle(name)) == Some(Binding::GlobalExplicit);
         let separator = match parent.scope.kind {
             ScopeKind::Module => return name,
             _ if is_named && is_global() => return name,

@@ -8,7 +8,11 @@ use super::Lowerer;
 /// A construct that has something on the stack, or a handler in force.
 #[derive(Clone, Copy)]
 pub(super) enum Block<'t, 'a> {
-    Loop { start: Label, end: Label, has_iterator: bool },
+    Loop {
+        start: Label,
+        end: Label,
+        has_iterator: bool,
+    },
     /// The body of a `try` with handlers.
     Try,
     /// The body of a `try` with this `finally` clause.
@@ -19,7 +23,10 @@ pub(super) enum Block<'t, 'a> {
     FinallyForReturn,
     /// An `except` clause, and the name that it binds.
     Handler(Option<&'a str>),
-    With { is_async: bool, span: Span },
+    With {
+        is_async: bool,
+        span: Span,
+    },
 }
 
 impl<'t, 'a> Lowerer<'t, 'a> {
@@ -57,7 +64,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     pub(super) fn leave_loop(&mut self, is_break: bool, mut span: Span) {
         emit!(self, span; Nop);
         let mut blocks = self.unit.blocks.iter().enumerate().rev();
-        let Some((depth, &Block::Loop { start, end, .. })) = blocks.find(|(_, block)| matches!(block, Block::Loop { .. })) else {
+        let Some((depth, &Block::Loop { start, end, .. })) =
+            blocks.find(|(_, block)| matches!(block, Block::Loop { .. }))
+        else {
             return;
         };
         self.unwind(if is_break { depth } else { depth + 1 }, false, &mut span);
@@ -92,7 +101,13 @@ impl<'t, 'a> Lowerer<'t, 'a> {
             Block::Try => emit!(self, span; PopBlock),
             Block::Guarded(body) => {
                 emit!(self, span; PopBlock);
-                self.copy(span, |this| if keeps_top { this.block(Block::FinallyForReturn, body) } else { this.statements(body) });
+                self.copy(span, |this| {
+                    if keeps_top {
+                        this.block(Block::FinallyForReturn, body)
+                    } else {
+                        this.statements(body)
+                    }
+                });
                 *place = NOWHERE;
             }
             Block::FinallyForException => {

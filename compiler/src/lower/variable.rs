@@ -72,34 +72,53 @@ impl<'a> Lowerer<'_, 'a> {
         let is_function = scope.kind.is_function_like();
         let Some(position) = scope.symbols.position(&mangled) else {
             let index = self.name_index(name) as u32;
-            return self.unit.code.emit(choose([Opcode::LoadName, Opcode::StoreName, Opcode::DeleteName]), index, span);
+            return self.unit.code.emit(
+                choose([Opcode::LoadName, Opcode::StoreName, Opcode::DeleteName]),
+                index,
+                span,
+            );
         };
         let unit = &mut *self.unit;
         let slot = &mut unit.slots[position];
         let (opcode, index) = match slot.binding {
-            Binding::Local if is_function || slot.is_hidden => {
-                (choose([Opcode::LoadFast, Opcode::StoreFast, Opcode::DeleteFast]), unit.local_index(position))
-            }
+            Binding::Local if is_function || slot.is_hidden => (
+                choose([Opcode::LoadFast, Opcode::StoreFast, Opcode::DeleteFast]),
+                unit.local_index(position),
+            ),
             Binding::Cell | Binding::Free => {
                 let is_free = slot.binding == Binding::Free;
                 let index = unit.cell_index(mangled, is_free) as u32;
                 match context {
-                    ExprContext::Load if self.push_class_namespace(span) => (Opcode::LoadFromDictOrDeref, index),
-                    _ => (choose([Opcode::LoadDeref, Opcode::StoreDeref, Opcode::DeleteDeref]), index),
+                    ExprContext::Load if self.push_class_namespace(span) => {
+                        (Opcode::LoadFromDictOrDeref, index)
+                    }
+                    _ => (
+                        choose([Opcode::LoadDeref, Opcode::StoreDeref, Opcode::DeleteDeref]),
+                        index,
+                    ),
                 }
             }
             binding => {
-                let index = *slot.name.get_or_insert_with(|| unit.names.get_or_insert(mangled, ()).0 as u32);
+                let index = *slot
+                    .name
+                    .get_or_insert_with(|| unit.names.get_or_insert(mangled, ()).0 as u32);
                 let is_global = is_function || binding == Binding::GlobalExplicit;
                 // A comprehension cannot see the names of the class that it is inlined in.
                 let skips_class = scope.kind == ScopeKind::Class && unit.inlined_depth > 0;
                 match context {
-                    ExprContext::Load if scope.can_see_class && binding == Binding::GlobalImplicit => {
+                    ExprContext::Load
+                        if scope.can_see_class && binding == Binding::GlobalImplicit =>
+                    {
                         self.push_class_namespace(span);
                         (Opcode::LoadFromDictOrGlobals, index)
                     }
-                    ExprContext::Load if is_global || skips_class => (Opcode::LoadGlobal, index << 1),
-                    _ if is_global => (choose([Opcode::LoadGlobal, Opcode::StoreGlobal, Opcode::DeleteGlobal]), index),
+                    ExprContext::Load if is_global || skips_class => {
+                        (Opcode::LoadGlobal, index << 1)
+                    }
+                    _ if is_global => (
+                        choose([Opcode::LoadGlobal, Opcode::StoreGlobal, Opcode::DeleteGlobal]),
+                        index,
+                    ),
                     _ => (choose([Opcode::LoadName, Opcode::StoreName, Opcode::DeleteName]), index),
                 }
             }

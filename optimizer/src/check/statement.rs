@@ -173,7 +173,9 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
     fn unpacked_index(&mut self, index: &Expr<'a>) {
         for item in index.as_tuple().into_iter().flat_map(|tuple| &*tuple.elts) {
             match item {
-                Expr::Starred(starred) => self.error(starred.span, "can't use starred expression here"),
+                Expr::Starred(starred) => {
+                    self.error(starred.span, "can't use starred expression here")
+                }
                 _ => stack::guard(|| self.unpacked_index(item)),
             }
         }

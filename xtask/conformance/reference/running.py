@@ -5,6 +5,7 @@ import contextlib
 import inspect
 import io
 import json
+import marshal
 import math
 import re
 import resource
@@ -105,7 +106,7 @@ def _execute(code: CodeType) -> str:
 
 
 def behaviour(request: bytes) -> str:
-    """The request is a count of `-O`, `s` and source or `t` and a tree as JSON.
+    """The request is a count of `-O`, then `s` and source, `t` and JSON, or `m` and marshalled code.
 
     The answer's first line lists the compiler's warnings.
     """
@@ -113,7 +114,10 @@ def behaviour(request: bytes) -> str:
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
             source = json.loads(program, object_hook=decode_object) if form == b"t" else program
-            code = compile(source, "program", "exec", dont_inherit=True, optimize=level)
+            if form == b"m":
+                code = marshal.loads(program)
+            else:
+                code = compile(source, "program", "exec", dont_inherit=True, optimize=level)
         except (SyntaxError, ValueError, TypeError):
             raise Skip("it does not compile") from None
     return json.dumps([str(warning.message) for warning in caught]) + "\n" + _execute(code)

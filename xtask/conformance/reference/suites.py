@@ -1,6 +1,6 @@
 """Fetching a package's source distribution, and running its tests.
 
-A request is JSON: a `requirement`, its `tests`, and at times a `root`.
+A request is JSON: a `requirement`, its `tests`, and at times a `root` and a `cache`.
 """
 
 import json
@@ -29,8 +29,9 @@ def _unpack(suite: dict[str, str], root: Path) -> None:
 def _outcomes(suite: dict[str, str], root: Path) -> str:
     tools = installed(PYTEST)
     report = root / "outcomes.xml"
+    cache = [f"-Xpycache_prefix={suite['cache']}"] if suite.get("cache") else []
     subprocess.run(
-        [sys.executable, "-m", "pytest", f"--junit-xml={report}", suite["tests"]],
+        [sys.executable, *cache, "-m", "pytest", f"--junit-xml={report}", suite["tests"]],
         cwd=root,
         env={**os.environ, "PYTHONPATH": f"{root}{os.pathsep}{tools}"},
         stdout=subprocess.DEVNULL,

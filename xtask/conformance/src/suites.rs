@@ -20,10 +20,14 @@ const SUITES: [(&str, &str, &str); 5] = [
 
 /// Compares each test's outcome with what it is after `change` has had every module of the package.
 ///
-/// `change` gets a module's path and content in a scratch copy, and may write over it or replace
-/// it with a `.pyc`. pip fetches the packages once, to `PYAST_DOWNLOADS` or else
+/// `change` gets a module's path and content in a scratch copy, and may write over it or put a
+/// `.pyc` in `cache`, which is then Python's `pycache_prefix`. pip fetches the packages once, to `PYAST_DOWNLOADS` or else
 /// `target/downloads`. `--quick` runs one suite.
-pub fn compare_suites(run: &Run, change: impl Fn(&Path, &Input) -> Result<()>) -> Result<()> {
+pub fn compare_suites(
+    run: &Run,
+    cache: Option<&Path>,
+    change: impl Fn(&Path, &Input) -> Result<()>,
+) -> Result<()> {
     let unpack = run.reference(PYTHON_3_14, "suites", "unpack")?;
     let outcomes = run.reference(PYTHON_3_14, "suites", "outcomes")?;
     for (requirement, modules, tests) in &SUITES[..run.scaled(SUITES.len())] {
@@ -32,7 +36,7 @@ pub fn compare_suites(run: &Run, change: impl Fn(&Path, &Input) -> Result<()>) -
         let before = read(outcomes.answers(&[original])?.remove(0))?;
 
         let root = tempfile::tempdir()?;
-        request["root"] = json!(root.path());
+        (request["root"], request["cache"]) = (json!(root.path()), json!(cache));
         let changed = Input::new(*requirement, request.to_string());
         unpack.ask(&changed)?.map_err(|reason| anyhow!(reason))?;
         let mut files = python_files(&root.path().join(modules))?;

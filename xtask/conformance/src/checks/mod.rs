@@ -2,6 +2,8 @@
 
 mod check;
 mod codecs;
+mod compile;
+mod dis;
 mod dump;
 mod fold;
 mod helpers;
@@ -9,6 +11,7 @@ mod json;
 mod literal_eval;
 mod optimize;
 mod parse_options;
+mod pyc;
 mod python_3_15;
 mod repr;
 mod schema;

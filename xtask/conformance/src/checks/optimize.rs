@@ -182,7 +182,7 @@ fn corpus(run: &Run) -> Result<()> {
 }
 
 fn suites(run: &Run) -> Result<()> {
-    compare_suites(run, |path, input| {
+    compare_suites(run, None, |path, input| {
         Ok(std::fs::write(path, optimized(input, None, Through::Source)?)?)
     })
 }
