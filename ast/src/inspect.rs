@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::iter;
 
 use crate::reflect::Value;
-use crate::{Node, NodeRef, WithoutPositions};
+use crate::{Node, NodeRef, Version, WithoutPositions};
 
 impl<'t, 'a, T: Node<'a>> From<&'t T> for NodeRef<'t, 'a> {
     fn from(node: &'t T) -> Self {
@@ -12,18 +12,22 @@ impl<'t, 'a, T: Node<'a>> From<&'t T> for NodeRef<'t, 'a> {
     }
 }
 
-/// The name and value of each field of a node, in the grammar's order.
+/// The name and value of each field of a node, in the grammar's order. A field that is newer than
+/// Python 3.14 is left out while it is empty.
 pub fn iter_fields<'t, 'a: 't>(
     node: impl Into<NodeRef<'t, 'a>>,
 ) -> impl Iterator<Item = (&'static str, Value<'t, 'a>)> {
-    node.into().fields().map(|(field, value)| (field.name, value))
+    let fields = node.into().fields();
+    let shown =
+        fields.filter(|(field, value)| field.exists_in(Version::DEFAULT) || !value.is_empty());
+    shown.map(|(field, value)| (field.name, value))
 }
 
 /// The nodes that a node's fields hold, in order. As in Python, operators and contexts are nodes.
 pub fn iter_child_nodes<'t, 'a: 't>(
     node: impl Into<NodeRef<'t, 'a>>,
 ) -> impl Iterator<Item = NodeRef<'t, 'a>> {
-    let items = iter_fields(node).flat_map(|(_, value)| {
+    let items = node.into().fields().flat_map(|(_, value)| {
         (0..).map_while(move |index| match value {
             Value::List(list) => list.get(index),
             single => (index == 0).then_some(single),

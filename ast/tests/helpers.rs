@@ -140,3 +140,12 @@ fn places_outside_the_text_or_within_a_character_are_refused() {
     assert_eq!(lines.position(7, ColumnUnit::Byte), None);
     assert_eq!(lines.span(4..6), Some(Span::new(1, 4, 2, 0)));
 }
+
+#[test]
+fn a_newer_field_is_listed_only_if_it_holds_something() {
+    let arena = Arena::new();
+    let import = || pyast::Builder::new(&arena).import();
+    let names = |node| pyast::iter_fields(&node).map(|(name, _)| name).collect::<Vec<_>>();
+    assert_eq!(names(import().finish()), ["names"]);
+    assert_eq!(names(import().is_lazy(1).finish()), ["names", "is_lazy"]);
+}
