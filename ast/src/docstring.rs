@@ -78,7 +78,7 @@ fn margins<'l, T: Copy + Into<u32> + 'l>(
         |line: &[T], most| line.iter().take(most).take_while(|&&unit| unit.into() == SPACE).count();
     let indentation = |line: &[T]| {
         let count = spaces(line, usize::MAX);
-        line.get(count).is_none_or(|&next| next.into() != LINE_FEED).then_some(count)
+        line.get(count).is_some_and(|&next| next.into() != LINE_FEED).then_some(count)
     };
     let margin = lines.clone().skip(1).filter_map(indentation).min().unwrap_or(0);
     lines

@@ -4,7 +4,7 @@ use std::iter;
 use std::ops::Range;
 
 use pyast::{Arena, Span};
-use pyast_optimizer::flow::{BlockId, Graph, NOWHERE, Opcode, WITH_NEXT};
+use pyast_optimizer::flow::{BlockId, Graph, Instruction, NOWHERE, Opcode, WITH_NEXT};
 
 use crate::Code;
 use crate::tables::{ExceptionRange, LineWriter};
@@ -13,155 +13,173 @@ use crate::tables::{ExceptionRange, LineWriter};
 /// further on, at the `END_SEND`.
 const SEND_TO_END_SEND: u32 = 5;
 
+/// The rounds in which the jumps' sizes may settle from CPython's first guess.
+const PATIENCE: usize = 32;
+
 /// Holds the memory that serves one code object after another.
 #[derive(Default)]
 pub(crate) struct Assembler {
-    /// The offset of each block, in units of two bytes.
-    offsets: Vec<u32>,
+    /// Where each block starts.
+    places: Vec<Option<Place>>,
     jumps: Vec<Jump>,
+    /// For each number of jumps from the start, the `EXTENDED_ARG`s that they need.
+    growth: Vec<u32>,
     bytecode: Vec<u8>,
     lines: LineWriter,
     exceptions: Vec<u8>,
 }
 
-/// The last instruction of a block, if it has a target.
-struct Jump {
-    block: BlockId,
-    target: BlockId,
-    opcode: Opcode,
-    arg: u32,
-    /// The offset after it, from which it counts.
-    end: u32,
+#[derive(Clone, Copy)]
+struct Place {
+    /// In units of two bytes, without the `EXTENDED_ARG`s of jumps.
+    offset: u32,
+    /// The number of instructions before it.
+    index: u32,
+    jumps_before: usize,
 }
 
-/// The units of an instruction, with its `EXTENDED_ARG`s and its cache.
+#[derive(Clone, Copy)]
+struct Jump {
+    opcode: Opcode,
+    arg: u32,
+    target: BlockId,
+    /// The place after it, from which it counts.
+    end: Place,
+}
+
+/// The `EXTENDED_ARG`s that an argument needs.
 #[inline]
-fn size(opcode: Opcode, arg: u32) -> u32 {
-    1 + (arg | 1).ilog2() / 8 + opcode.cache_units()
+fn extensions(arg: u32) -> u32 {
+    (arg | 1).ilog2() / 8
 }
 
 impl Assembler {
     /// Fills in the bytecode and the tables of `code`.
     pub(crate) fn assemble<'a>(&mut self, arena: &'a Arena, graph: &Graph, code: &mut Code<'a>) {
-        self.choose_directions(graph);
-        while self.place_blocks(graph) {}
+        self.lay_out(graph);
+        if (0..PATIENCE).all(|_| self.measure_jumps()) {
+            // From the shortest forms jumps can only grow, so that they must come to rest.
+            self.jumps.iter_mut().for_each(|jump| jump.arg = 0);
+            while self.measure_jumps() {}
+        }
         self.write(graph, code.first_line);
         code.bytecode = arena.slice(&self.bytecode);
         code.line_table = arena.slice(self.lines.finish());
         code.exception_table = arena.slice(&self.exceptions);
     }
 
-    fn choose_directions(&mut self, graph: &Graph) {
-        const AHEAD: u32 = u32::MAX;
+    /// Places the blocks and the jumps as if each jump's argument fitted a byte.
+    fn lay_out(&mut self, graph: &Graph) {
         self.jumps.clear();
-        self.offsets.clear();
-        self.offsets.resize(graph.block_capacity(), AHEAD);
+        self.places.clear();
+        self.places.resize(graph.block_capacity(), None);
+        let (mut offset, mut index) = (0, 0);
         for block in graph.blocks() {
-            self.offsets[block.index()] = 0;
-            let Some(last) = graph.instructions(block).last() else { continue };
-            let Some(target) = last.target() else { continue };
-            let opcode = match (last.opcode, self.offsets[target.index()]) {
-                (Opcode::Jump | Opcode::JumpNoInterrupt, AHEAD) => Opcode::JumpForward,
-                (Opcode::Jump, _) => Opcode::JumpBackward,
-                (Opcode::JumpNoInterrupt, _) => Opcode::JumpBackwardNoInterrupt,
-                (opcode, _) => opcode,
-            };
-            self.jumps.push(Jump { block, target, opcode, arg: 0, end: 0 });
+            self.places[block.index()] =
+                Some(Place { offset, index, jumps_before: self.jumps.len() });
+            index += graph.instructions(block).len() as u32;
+            for instruction in graph.instructions(block) {
+                let Some(target) = instruction.target() else {
+                    offset += 1 + extensions(instruction.arg) + instruction.opcode.cache_units();
+                    continue;
+                };
+                let opcode = match (instruction.opcode, self.places[target.index()]) {
+                    (Opcode::Jump | Opcode::JumpNoInterrupt, None) => Opcode::JumpForward,
+                    (Opcode::Jump, _) => Opcode::JumpBackward,
+                    (Opcode::JumpNoInterrupt, _) => Opcode::JumpBackwardNoInterrupt,
+                    (opcode, _) => opcode,
+                };
+                offset += 1 + opcode.cache_units();
+                let end = Place { offset, index, jumps_before: self.jumps.len() + 1 };
+                self.jumps.push(Jump { opcode, arg: 0, target, end });
+            }
+        }
+        // More than one set of sizes can be consistent. CPython's comes from this first guess.
+        for jump in &mut self.jumps {
+            jump.arg = self.places[jump.target.index()].map_or(0, |place| place.index);
         }
     }
 
-    /// Gives each block an offset and each jump its distance, and tells whether a jump grew by that.
-    fn place_blocks(&mut self, graph: &Graph) -> bool {
-        let (mut offset, mut jumps) = (0, self.jumps.iter_mut().peekable());
-        for block in graph.blocks() {
-            self.offsets[block.index()] = offset;
-            let instructions = graph.instructions(block);
-            let jump = jumps.next_if(|jump| jump.block == block);
-            let plain = &instructions[..instructions.len() - usize::from(jump.is_some())];
-            offset += plain.iter().map(|it| size(it.opcode, it.arg)).sum::<u32>();
-            if let Some(jump) = jump {
-                offset += size(jump.opcode, jump.arg);
-                jump.end = offset;
-            }
+    /// Gives each jump its distance, and tells whether the size of one has changed by that.
+    fn measure_jumps(&mut self) -> bool {
+        self.growth.clear();
+        self.growth.push(0);
+        self.growth.extend(self.jumps.iter().scan(0, |total, jump| {
+            *total += extensions(jump.arg);
+            Some(*total)
+        }));
+        let mut has_changed = false;
+        for index in 0..self.jumps.len() {
+            let Jump { opcode, arg, target, end } = self.jumps[index];
+            let distance = self.offset(end).abs_diff(self.start_of(target));
+            let shortfall = if opcode == Opcode::EndAsyncFor { SEND_TO_END_SEND } else { 0 };
+            self.jumps[index].arg = distance.saturating_sub(shortfall);
+            has_changed |= extensions(self.jumps[index].arg) != extensions(arg);
         }
-        let mut has_grown = false;
-        for jump in &mut self.jumps {
-            let distance = jump.end.abs_diff(self.offsets[jump.target.index()]);
-            let arg = match jump.opcode {
-                Opcode::EndAsyncFor => distance.saturating_sub(SEND_TO_END_SEND),
-                _ => distance,
-            };
-            has_grown |= size(jump.opcode, arg) != size(jump.opcode, jump.arg);
-            jump.arg = arg;
-        }
-        has_grown
+        has_changed
+    }
+
+    fn offset(&self, place: Place) -> u32 {
+        place.offset + self.growth[place.jumps_before]
+    }
+
+    fn start_of(&self, block: BlockId) -> u32 {
+        self.places[block.index()].map_or(0, |place| self.offset(place))
     }
 
     fn write(&mut self, graph: &Graph, first_line: i32) {
         self.bytecode.clear();
         self.exceptions.clear();
         self.lines.start(first_line);
-        let mut jumps = self.jumps.iter();
+        let (mut offset, mut jumps) = (0, 0);
         let (mut handler, mut handled_from) = (None, 0);
         for block in graph.blocks() {
             for (index, instruction) in graph.instructions(block).iter().enumerate() {
-                let offset = self.bytecode.len() as u32 / 2;
                 if instruction.handler != handler {
-                    end_range(
-                        &mut self.exceptions,
-                        graph,
-                        &self.offsets,
-                        handler,
-                        handled_from..offset,
-                    );
+                    self.end_range(graph, handler, handled_from..offset);
                     (handler, handled_from) = (instruction.handler, offset);
                 }
-                let jump = instruction.target().and_then(|_| jumps.next());
-                let (opcode, arg) = jump
-                    .map_or((instruction.opcode, instruction.arg), |jump| (jump.opcode, jump.arg));
-                write_instruction(&mut self.bytecode, opcode, arg);
-                let span = if instruction.span.lineno < 0 {
-                    borrowed_span(graph, block, index)
-                } else {
-                    instruction.span
-                };
-                self.lines.add(span, self.bytecode.len() as u32 / 2 - offset);
+                let Instruction { mut opcode, mut arg, mut span, .. } = *instruction;
+                if instruction.target().is_some() {
+                    Jump { opcode, arg, .. } = self.jumps[jumps];
+                    jumps += 1;
+                }
+                if span.lineno < 0 {
+                    span = borrowed_span(graph, block, index);
+                }
+                let units = write_instruction(&mut self.bytecode, opcode, arg);
+                self.lines.add(span, units);
+                offset += units;
             }
         }
-        end_range(
-            &mut self.exceptions,
-            graph,
-            &self.offsets,
-            handler,
-            handled_from..self.bytecode.len() as u32 / 2,
-        );
+        self.end_range(graph, handler, handled_from..offset);
+    }
+
+    fn end_range(&mut self, graph: &Graph, handler: Option<BlockId>, units: Range<u32>) {
+        if let Some(block) = handler {
+            let (target, handler) = (self.start_of(block), graph.handler(block));
+            ExceptionRange { units, target, handler }.write(&mut self.exceptions);
+        }
     }
 }
 
-fn end_range(
-    table: &mut Vec<u8>,
-    graph: &Graph,
-    offsets: &[u32],
-    handler: Option<BlockId>,
-    units: Range<u32>,
-) {
-    if let Some(block) = handler {
-        ExceptionRange { units, target: offsets[block.index()], handler: graph.handler(block) }
-            .write(table);
-    }
-}
-
+/// Writes an instruction with its `EXTENDED_ARG`s and its cache, and returns the number of units.
 #[inline]
-fn write_instruction(bytecode: &mut Vec<u8>, opcode: Opcode, arg: u32) {
+fn write_instruction(bytecode: &mut Vec<u8>, opcode: Opcode, arg: u32) -> u32 {
     let byte = |opcode: Opcode| opcode.byte().unwrap_or_default();
-    for shift in (1..=(arg | 1).ilog2() / 8).rev() {
-        bytecode.extend([byte(Opcode::ExtendedArg), (arg >> (8 * shift)) as u8]);
+    let (mut units, end) = (1 + opcode.cache_units(), bytecode.len());
+    if arg > 0xff {
+        for shift in (1..=extensions(arg)).rev() {
+            bytecode.extend([byte(Opcode::ExtendedArg), (arg >> (8 * shift)) as u8]);
+        }
+        units += extensions(arg);
     }
     // A write of a fixed length, which is then cut, is quicker than one of the cache's length.
-    let (mut longest, end) = ([0; 32], bytecode.len() + 2 + 2 * opcode.cache_units() as usize);
+    let mut longest = [0; 32];
     longest[..2].copy_from_slice(&[byte(opcode), arg as u8]);
     bytecode.extend_from_slice(&longest);
-    bytecode.truncate(end);
+    bytecode.truncate(end + 2 * units as usize);
+    units
 }
 
 /// The position of an instruction that has no line of its own.

@@ -1,9 +1,9 @@
 //! `pyast optimize`.
 
 use pyast::{Arena, ColumnUnit};
-use pyast_optimizer::{CheckOptions, Options};
+use pyast_optimizer::Options;
 
-use crate::failure::{Failure, Result, Status};
+use crate::failure::Result;
 use crate::input::FileArguments;
 use crate::{output, render};
 
@@ -69,14 +69,10 @@ impl Optimize {
             ..preset
         };
         // An error in dead code would go with it.
-        let settings = CheckOptions { version: input.version(), level: options.level.unwrap_or(0) };
-        match pyast_optimizer::check(&tree, &settings) {
-            Ok(checked) => input.warn(&checked.warnings, ColumnUnit::Byte),
-            Err(rejected) => {
-                let message = input.render(&rejected.into_diagnostics(), ColumnUnit::Byte);
-                return Err(Failure { status: Status::Invalid, message });
-            }
-        }
+
+        let checked = input.check(&tree, options.level.unwrap_or(0));
+        let checked = checked.map_err(|rejected| input.rejection(rejected.into_diagnostics()))?;
+        input.warn(&checked.warnings, ColumnUnit::Byte);
         let report = pyast_optimizer::optimize(&arena, &mut tree, &options).to_string();
         let line = |entry| render::escape_controls(&format!("{}:{entry}", input.name)) + "\n";
         output::to_stderr(&report.lines().map(line).collect::<String>());

@@ -168,7 +168,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         }
         emit!(self, NOWHERE; ToBool, PopJumpIfTrue -> suppressed, Reraise(2));
         self.bind(suppressed);
-        emit!(self, NOWHERE; PopTop, PopBlock, PopExcept, PopTop, PopTop, PopTop, Jump -> end);
+        emit!(self, NOWHERE; PopTop, PopBlock, PopExcept, PopTop, PopTop, PopTop, JumpNoInterrupt -> end);
         self.restore_and_reraise(cleanup);
         self.bind(end);
     }
