@@ -53,6 +53,7 @@ fn names_the_cause_when_a_file_is_not_text() {
         (b"# coding: ascii\n'\xe9'", "'ascii' codec can't decode byte 0xe9 in position 17"),
         (b"\xef\xbb\xbf# coding: latin-1\n", "encoding problem: iso-8859-1 with BOM"),
         (b"a\n# coding: latin-1\n'\xe9'", "Non-UTF-8 code starting with '\\xe9' on line 3"),
+        (b"# coding: shift_jis\n'\x87\x40 '", "can't decode byte 0x87 in position 21"),
         (b"a = '\0'", "cannot contain null bytes"),
         (b"\xff\xfea\0", "the file is UTF-16"),
     ] {

@@ -39,7 +39,8 @@ fn decode_narrow(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     if after_mark.is_some() {
         let length = lines(bytes).nth(line as usize - 1).map_or(0, <[u8]>::len);
         let error = error(format!("encoding problem: {name} with BOM"));
-        return Err(error.between((line, 0), (line, length as i32)));
+        // On the second line, CPython also counts the first one's ending.
+        return Err(error.between((line, 0), (line, length as i32 + line - 1)));
     }
     let codec = Codec::named(name).ok_or_else(|| nowhere(format!("unknown encoding: {name}")))?;
     codec.decode(bytes).map_err(|fault| undecodable(bytes, &fault))

@@ -171,39 +171,42 @@ impl Multibyte {
         let (mut text, mut offset) = (String::with_capacity(bytes.len()), 0);
         while let Some(&first) = bytes.get(offset) {
             let rest = &bytes[offset..];
-            let pushes = |&length: &usize| {
-                rest.get(..length).is_some_and(|code| self.push(&mut text, code).is_some())
-            };
+            // The first whole code decides: with the bytes after it, a refused one would pass.
+            let outcome = |length| Some((length, self.push(&mut text, rest.get(..length)?)?));
             match first {
                 ..0x80 => {
                     text.push(first.into());
                     offset += 1;
                 }
                 _ => {
-                    offset += (1..=4).find(pushes).ok_or(Undecodable {
-                        codec: self.name,
-                        offset,
-                        length: 1,
-                        reason: ILLEGAL,
-                    })?;
+                    let Some((length, true)) = (1..=4).find_map(outcome) else {
+                        return Err(Undecodable {
+                            codec: self.name,
+                            offset,
+                            length: 1,
+                            reason: ILLEGAL,
+                        });
+                    };
+                    offset += length;
                 }
             }
         }
         Ok(text)
     }
 
-    /// Appends what `bytes` stand for, if they are one whole code.
-    fn push(&self, text: &mut String, bytes: &[u8]) -> Option<()> {
+    /// Appends what `bytes` stand for if they are a whole code, and says whether Python has it.
+    fn push(&self, text: &mut String, bytes: &[u8]) -> Option<bool> {
         let code = bytes.iter().fold(0, |code, &byte| code << 8 | u32::from(byte));
         let corrected = self.corrections.iter().copied().flatten().find_map(|(first, run)| {
             run.chars().nth(code.checked_sub(*first).filter(|&index| index < 0x100)? as usize)
         });
         if let Some(character) = corrected {
             text.push(character);
-            return Some(());
+            return Some(true);
         }
         let decoded = self.base.decode_without_bom_handling_and_without_replacement(bytes)?;
-        (!(self.refuses)(code, decoded.chars().next()?)).then(|| text.push_str(&decoded))
+        text.push_str(&decoded);
+        Some(!(self.refuses)(code, decoded.chars().next()?))
     }
 }
 
@@ -225,7 +228,9 @@ pub(super) fn iso2022_jp(bytes: &[u8]) -> Result<String, Undecodable> {
             ([0x1b, b'(' | b')' | b'$' | b'.' | b'&', ..], _) => return Err(illegal(3)),
             (&[row @ 0x20..0x80, cell, ..], [b'$', _]) => {
                 let pair = [row | 0x80, cell ^ 0x80];
-                EUC_JAPANESE.push(&mut text, &pair).ok_or(illegal(2))?;
+                if EUC_JAPANESE.push(&mut text, &pair) != Some(true) {
+                    return Err(illegal(2));
+                }
                 2
             }
             (&[byte @ ..0x80, ..], _) => {
