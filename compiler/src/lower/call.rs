@@ -39,8 +39,8 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     /// An attribute of a module is no method, so looking it up as one would be slower.
     fn is_imported(&self, owner: &Expr<'a>) -> bool {
-        let symbol =
-            owner.as_name().and_then(|name| self.symbols[ScopeId::MODULE].symbols.get(name.id));
+        let module = self.outer.get(1).unwrap_or(&self.unit);
+        let symbol = owner.as_name().and_then(|name| module.symbol(name.id));
         symbol.is_some_and(|symbol| symbol.flags.contains(Flags::IMPORTED))
     }
 

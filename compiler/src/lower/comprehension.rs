@@ -123,18 +123,19 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 continue;
             };
             let slot = &mut unit.slots[position];
-            replaced.push((position, slot.binding, slot.is_hidden));
+            replaced.push((position, slot.symbol, slot.is_hidden));
+            let outside = slot.symbol.binding;
             let shares_cell = matches!(
-                (symbol.binding, slot.binding),
+                (symbol.binding, outside),
                 (Binding::Free, _) | (Binding::Cell, Binding::Free)
             );
-            if is_class_body || !shares_cell {
-                slot.binding = symbol.binding;
+            if is_class_body || (symbol.binding != outside && !shares_cell) {
+                slot.symbol = *symbol;
             }
             if symbol.is_own_variable() {
                 slot.is_hidden = !unit.scope.kind.is_function_like();
                 slot.was_hidden = slot.is_hidden;
-                let is_free = slot.binding == Binding::Free;
+                let is_free = slot.symbol.binding == Binding::Free;
                 let cell = (symbol.binding == Binding::Cell)
                     .then(|| unit.cell_index(name.clone(), is_free));
                 variables.push((unit.local_index(position), cell));
@@ -143,9 +144,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.unit.inlined_depth += 1;
         self.with_cleared(&variables, span, lower);
         self.unit.inlined_depth -= 1;
-        for (position, binding, is_hidden) in replaced {
+        for (position, symbol, is_hidden) in replaced {
             let slot = &mut self.unit.slots[position];
-            (slot.binding, slot.is_hidden) = (binding, is_hidden);
+            (slot.symbol, slot.is_hidden) = (symbol, is_hidden);
         }
     }
 

@@ -71,7 +71,8 @@ impl<'a> Lowerer<'_, 'a> {
         Ok(before.or(after))
     }
 
-    /// Adds a code object to the program. Equal ones are one constant, as in CPython.
+    /// Adds a code object to the program. As in CPython, those that differ at most in their
+    /// qualified names are one constant.
     fn add(&mut self, code: Code<'a>, snapshot: Option<Snapshot<'a>>) -> CodeId {
         let hash = |code: &Code<'a>| {
             FxBuildHasher.hash_one((
@@ -85,7 +86,7 @@ impl<'a> Lowerer<'_, 'a> {
         let codes = &mut self.codes;
         let entry = self.distinct.entry(
             hash(&code),
-            |&index| codes[index as usize] == code,
+            |&index| Code { qualified_name: code.qualified_name, ..codes[index as usize] } == code,
             |&index| hash(&codes[index as usize]),
         );
         let index = *entry.or_insert(codes.len() as u32).get();

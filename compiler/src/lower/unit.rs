@@ -107,7 +107,7 @@ impl<'t, 'a> Unit<'t, 'a> {
         [&mut self.names, &mut self.cells, &mut self.free].into_iter().for_each(NameMap::clear);
         let mut shared = Vec::new();
         for (position, (name, symbol)) in scope.symbols.iter().enumerate() {
-            self.slots.push(Slot::new(symbol.binding));
+            self.slots.push(Slot::new(*symbol));
             if symbol.flags.contains(Flags::PARAMETER) {
                 self.local_index(position);
             }

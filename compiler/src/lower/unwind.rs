@@ -45,12 +45,13 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         // A constant is loaded after the blocks are left, and any other value before.
         let early = node.value.as_ref().filter(|value| !value.is_constant());
         self.expressions(early);
-        match node.value.as_ref().map(Expr::span).filter(|value| value.lineno == span.lineno) {
-            Some(_) if early.is_some() => {}
-            same_line => {
-                span = same_line.unwrap_or(span);
-                emit!(self, span; Nop);
-            }
+        if let Some(Expr::Constant(constant)) = &node.value {
+            span = constant.span;
+            emit!(self, span; Nop);
+        }
+        if node.value.as_ref().is_none_or(|value| value.span().lineno != node.span.lineno) {
+            span = node.span;
+            emit!(self, span; Nop);
         }
         self.unwind(0, early.is_some(), &mut span);
         match &node.value {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use pyast::{ExprContext, Span};
 use pyast_optimizer::flow::Opcode;
-use pyast_optimizer::symbols::{Binding, ScopeKind};
+use pyast_optimizer::symbols::{Binding, ScopeKind, Symbol};
 
 use super::Lowerer;
 use super::unit::Unit;
@@ -12,8 +12,8 @@ use super::unit::Unit;
 /// What a unit knows of one of its scope's symbols.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
-    /// That of the symbol, but while an inlined comprehension has one of the same name.
-    pub(super) binding: Binding,
+    /// The symbol, or for a while that of an inlined comprehension which binds the name otherwise.
+    pub(super) symbol: Symbol,
     /// Its index among the locals, once it has one.
     pub(super) local: Option<u32>,
     /// Its index among the names, once it has one.
@@ -24,14 +24,18 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    pub(super) fn new(binding: Binding) -> Self {
-        Self { binding, local: None, name: None, is_hidden: false, was_hidden: false }
+    pub(super) fn new(symbol: Symbol) -> Self {
+        Self { symbol, local: None, name: None, is_hidden: false, was_hidden: false }
     }
 }
 
 impl<'a> Unit<'_, 'a> {
+    pub(super) fn symbol(&self, mangled: &str) -> Option<Symbol> {
+        self.scope.symbols.position(mangled).map(|position| self.slots[position].symbol)
+    }
+
     pub(super) fn binding(&self, mangled: &str) -> Option<Binding> {
-        self.scope.symbols.position(mangled).map(|position| self.slots[position].binding)
+        self.symbol(mangled).map(|symbol| symbol.binding)
     }
 
     #[inline]
@@ -80,13 +84,13 @@ impl<'a> Lowerer<'_, 'a> {
         };
         let unit = &mut *self.unit;
         let slot = &mut unit.slots[position];
-        let (opcode, index) = match slot.binding {
+        let (opcode, index) = match slot.symbol.binding {
             Binding::Local if is_function || slot.is_hidden => (
                 choose([Opcode::LoadFast, Opcode::StoreFast, Opcode::DeleteFast]),
                 unit.local_index(position),
             ),
             Binding::Cell | Binding::Free => {
-                let is_free = slot.binding == Binding::Free;
+                let is_free = slot.symbol.binding == Binding::Free;
                 let index = unit.cell_index(mangled, is_free) as u32;
                 match context {
                     ExprContext::Load if self.push_class_namespace(span) => {

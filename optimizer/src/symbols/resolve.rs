@@ -223,16 +223,17 @@ impl<'a> Resolver<'_, 'a> {
         self.free
             .extract_if(start.., |name| supplied.binary_search(&&*name).is_ok())
             .for_each(drop);
-        self.scopes[id.index()].symbols = symbols;
         let inner = &mut self.scopes[comprehension.index()];
         inner.is_inlined = true;
         if reads_class_cell {
             for (name, symbol) in inner.symbols.iter_mut() {
                 if symbol.binding == Binding::Free && is_class_cell(name) {
-                    symbol.binding = Binding::GlobalImplicit;
+                    symbol.binding =
+                        symbols.get(name).map_or(symbol.binding, |outer| outer.binding);
                 }
             }
         }
+        self.scopes[id.index()].symbols = symbols;
     }
 
     /// Makes cells for the free names from `start` that this scope binds, and passes on the others.
