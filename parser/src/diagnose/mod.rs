@@ -83,9 +83,13 @@ fn explain(source: &str, options: &Options, failure: &Failure) -> Diagnostic {
         search.begin_second_pass();
         search.take(syntax::root);
     }
+    let last = search.token(search.furthest);
+    let has_seen_end = last.end() == source.len() && last.kind != Kind::String;
     let indentation_error = |message| Diagnostic::new(Class::IndentationError, message);
     let error = match (search.halt.take(), search.token(stopped_at).kind) {
         (Some(Halt::Lexical(error)), _) => return error,
+        // CPython reads no further once its tokenizer has peeked at the end of the source.
+        (Some(Halt::Rejected(error)), _) if has_seen_end => return error,
         (Some(Halt::Rejected(error)), _) => error,
         (Some(Halt::Exhausted), _) => plain_error(&places, options, failure),
         (None, Kind::Indent) => {

@@ -30,7 +30,7 @@ pub(super) type Found = Option<Phrase>;
 #[rustfmt::skip]
 pub(super) enum Memo {
     SimpleStatement, Block, Expression, Disjunction, Inversion, BitwiseOr, Factor, Strings,
-    Arguments, Target, TargetChain, DeletionTarget, MistakenAssignment, ClosedPattern,
+    Template, Arguments, Target, TargetChain, DeletionTarget, MistakenAssignment, ClosedPattern,
 }
 
 struct Remembered {

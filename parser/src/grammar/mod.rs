@@ -13,6 +13,7 @@ mod field;
 mod import;
 mod pattern;
 mod scratch;
+mod sequence;
 mod statement;
 mod string;
 mod target;

@@ -110,7 +110,12 @@ impl<'a> TokenStream<'a> {
         let Some(open) = self.format_strings.last_mut() else { return Ok(()) };
         let directly_in_field = self.brackets.len() == open.outer_brackets + open.open_fields;
         match kind {
-            Kind::FormatEnd => drop(self.format_strings.pop()),
+            Kind::FormatEnd => {
+                // A quote in a format spec leaves its fields open, and they belong to no outer string.
+                let left_open = open.open_fields;
+                self.format_strings.pop();
+                self.format_strings.iter_mut().for_each(|outer| outer.outer_brackets += left_open);
+            }
             Kind::LeftBrace if open.text.is_some() => {
                 (open.open_fields, open.text) = (open.open_fields + 1, None);
                 if open.open_fields > MAX_FIELD_DEPTH {

@@ -34,7 +34,7 @@ mod verdict;
 
 pub use difference::first_difference;
 pub use fastrand::Rng;
-pub use mutation::{damaged_files, mutations, snippets};
+pub use mutation::{damaged_files, jumble, mutations, snippets};
 pub use parsing::{compare_parsing, describe, extracted, syntax_samples, with_options};
 pub use random_programs::{random_constant_expression, random_literal};
 pub use random_runs::{random_printed_expression, random_program};

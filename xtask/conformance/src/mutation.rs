@@ -56,6 +56,21 @@ pub fn damaged_files(files: &[Input], count: usize, rng: &mut Rng) -> Vec<Input>
     (0..count * 4).filter_map(attempt).take(count).collect()
 }
 
+/// A few random tokens and characters in a row, which reach corners that no real source is near.
+pub fn jumble(rng: &mut Rng) -> String {
+    let (tokens, characters): (Vec<_>, Vec<_>) =
+        (TOKENS.split(' ').collect(), CHARACTERS.chars().collect());
+    let mut text = String::new();
+    for _ in 0..rng.usize(1..9) {
+        match rng.u8(..8) {
+            0..3 => text.extend(rng.choice(&characters)),
+            3 => text.extend(rng.choice(["f'{", "f'''{", "t\"{", "}", ":", "\n ", "a", "a("])),
+            _ => text.extend([tokens[rng.usize(..tokens.len())], " "]),
+        }
+    }
+    text
+}
+
 /// Draws `count` short statements of `files`, as they are but for their indentation.
 pub fn snippets(files: &[Input], count: usize, rng: &mut Rng) -> Vec<Input> {
     let groups = groups(files);

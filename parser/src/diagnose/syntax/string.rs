@@ -7,7 +7,8 @@ use crate::literal::LiteralError;
 
 /// One or more string tokens in a row.
 pub(super) fn strings(search: &mut Recognizer<'_>) -> Found {
-    let template = rule(|search| format_string(search, true));
+    let template =
+        rule(|search| search.remembered(Memo::Template, rule(|it| format_string(it, true))));
     let mixed = Any((mixed(ordinary_string, template), mixed(template, ordinary_string)));
     search.remembered(Memo::Strings, Any((mistake(mixed), concatenation, some(template))))
 }

@@ -5,7 +5,7 @@ use pyast::Version;
 use pyast_parser::{Mode, Options};
 use xtask_conformance::{
     Check, Input, PYTHON_3_14, PYTHON_3_15, Run, cases, compare_parsing, damaged_files, extracted,
-    mutations, syntax_samples, with_options,
+    jumble, mutations, syntax_samples, with_options,
 };
 
 inventory::submit!(Check { name: "syntax-errors", about: "The errors of ast.parse", run });
@@ -33,6 +33,7 @@ fn run(run: &Run) -> Result<()> {
         ("mutations of the corpus", mutations(corpus, run.scaled(50_000), &mut rng)),
         ("mutations of the samples", mutations(&samples, run.scaled(50_000), &mut rng)),
         ("damaged files", damaged_files(corpus, run.scaled(3_000), &mut rng)),
+        ("jumbles of tokens", run.random(50_000, jumble)),
         ("samples and reject cases", [samples, cases(&["reject"])?].concat()),
     ];
     let examples = extracted(run, "examples", &["syntax"])?;
