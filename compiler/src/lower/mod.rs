@@ -56,8 +56,8 @@ use crate::graphs::Snapshot;
 use crate::{Code, Error, Graphs, Program, Stage};
 
 /// A `finally` clause is lowered once for each way out of its block, so nesting multiplies code.
-/// This is the most instructions that a module may gain by such copies.
-const MAX_COPIED_INSTRUCTIONS: usize = 1 << 24;
+/// This is the most instructions that a code object may gain by such copies.
+const MAX_COPIED_INSTRUCTIONS: usize = 1 << 22;
 
 pub(crate) fn lower<'a>(
     arena: &'a Arena,
@@ -82,7 +82,6 @@ pub(crate) fn lower<'a>(
         lowered: vec![None; symbols.scopes().len()],
         stage,
         snapshots: Vec::new(),
-        copied: 0,
         failure: None,
     };
     let header = Header { returns_top: tree.is_expression(), ..Header::new("<module>", 1) };
@@ -114,7 +113,6 @@ struct Lowerer<'t, 'a> {
     lowered: Vec<Option<CodeId>>,
     stage: Option<Stage>,
     snapshots: Vec<Snapshot<'a>>,
-    copied: usize,
     /// The first error. Lowering goes on past it, so that no step needs to test for one.
     failure: Option<Error>,
 }
@@ -191,16 +189,17 @@ impl<'t, 'a> Lowerer<'t, 'a> {
 
     /// Lowers a part of the tree that is also lowered somewhere else.
     fn copy(&mut self, span: Span, lower: impl FnOnce(&mut Self)) {
-        if self.copied > MAX_COPIED_INSTRUCTIONS {
+        if self.unit.copied > MAX_COPIED_INSTRUCTIONS {
             return self.unsupported(
                 Class::RecursionError,
                 span,
                 "nested blocks need too many copies of their code",
             );
         }
-        let (size, copied) = (self.unit.code.instructions().len(), self.copied);
+        let (size, copied) = (self.unit.code.instructions().len(), self.unit.copied);
         lower(self);
-        self.copied = self.copied.max(copied + (self.unit.code.instructions().len() - size));
+        self.unit.copied =
+            self.unit.copied.max(copied + (self.unit.code.instructions().len() - size));
     }
 
     fn needs_3_15(&mut self, what: &str, span: Span) {

@@ -63,6 +63,8 @@ pub(super) struct Unit<'t, 'a> {
     pub(super) cells: NameMap<'a, ()>,
     pub(super) free: NameMap<'a, ()>,
     pub(super) blocks: Vec<Block<'t, 'a>>,
+    /// How many instructions are copies of others.
+    pub(super) copied: usize,
     pub(super) inlined_depth: usize,
     /// How many statements around the current one may skip it.
     pub(super) conditional_depth: usize,
@@ -89,6 +91,7 @@ impl<'t, 'a> Unit<'t, 'a> {
             cells: NameMap::default(),
             free: NameMap::default(),
             blocks: Vec::new(),
+            copied: 0,
             inlined_depth: 0,
             conditional_depth: 0,
             annotations: Vec::new(),
@@ -99,7 +102,7 @@ impl<'t, 'a> Unit<'t, 'a> {
 
     /// Readies a new or a finished unit for a scope.
     fn start(&mut self, scope: &'t Scope<'a>) {
-        (self.scope, self.conditional_annotations) = (scope, 0);
+        (self.scope, self.copied, self.conditional_annotations) = (scope, 0, 0);
         self.prologue.clear();
         self.constants.clear();
         self.slots.clear();

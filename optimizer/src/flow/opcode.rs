@@ -151,9 +151,8 @@ impl Opcode {
             LoadClosure => Class::CELL.0 | Class::PSEUDO.0,
             MakeCell | LoadDeref | StoreDeref | DeleteDeref | LoadFromDictOrDeref => Class::CELL.0,
             BuildTuple | BuildList | BuildSet | LoadGlobal | CompareOp | IsOp | ContainsOp
-            | ToBool | UnaryNot | UnaryInvert | UnaryNegative | CallIntrinsic1 | BinaryOp => {
-                Class::PEEPHOLE.0
-            }
+            | ToBool | UnaryNot | UnaryInvert | UnaryNegative | CallIntrinsic1 | BinaryOp
+            | ListAppend | SetAdd => Class::PEEPHOLE.0,
             _ => 0,
         };
         by_operand | by_name

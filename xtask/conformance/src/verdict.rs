@@ -34,8 +34,12 @@ mod tests {
         assert!(samples.len() > 100);
         for (source, expected) in samples {
             let (arena, source) = (Arena::new(), source.replace('⏎', "\n"));
-            let tree = pyast_parser::parse(&arena, &source).unwrap();
-            let found = verdict(&tree, Vec::new(), &CheckOptions::default()).replace('\n', "\t");
+            let found = match pyast_parser::parse(&arena, &source) {
+                Ok(tree) => {
+                    verdict(&tree, Vec::new(), &CheckOptions::default()).replace('\n', "\t")
+                }
+                Err(error) => describe(&error),
+            };
             let found = found.trim_end();
             assert_eq!(found.strip_prefix("valid\t").unwrap_or(found), expected, "{source}");
         }

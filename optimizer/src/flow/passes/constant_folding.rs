@@ -87,6 +87,7 @@ impl<'p, 'a> Folder<'p, 'a> {
             Opcode::CallIntrinsic1 if arg == Intrinsic1::ListToTuple as u32 => {
                 self.long_tuple(code, index)
             }
+            Opcode::ListAppend | Opcode::SetAdd => self.long_iterable(code, index),
             _ if self.loads.is_empty() => None,
             Opcode::BinaryOp => self.binary(code, index),
             Opcode::UnaryNot => self.unary(code, index, Unaryop::Not),
@@ -140,7 +141,7 @@ impl<'p, 'a> Folder<'p, 'a> {
         }
         let left = self.operand(code, 1)?.as_value()?;
         let result = match (op == BinaryOp::Subscr as u32, right) {
-            (true, Const::Slice(&bounds)) => evaluate::slice(arena, left, bounds),
+            (true, Const::Slice(&bounds)) => value::slice(arena, left, bounds),
             (true, _) => evaluate::subscript(arena, left, right.as_value()?),
             (false, _) => evaluate::binary(arena, left, operator(op)?, right.as_value()?),
         };
@@ -207,15 +208,52 @@ impl<'p, 'a> Folder<'p, 'a> {
         Some(())
     }
 
-    /// Folds a tuple that is built by appending its items to an empty list.
+    /// Folds a tuple that is made of a list. One that is only iterated over can stay a list.
     fn long_tuple(&mut self, code: &mut [Instruction], index: usize) -> Option<()> {
-        let mut before = (0..index).rev().filter(|&at| code[at].opcode != Opcode::Nop);
+        match self.take_added(code, index, Opcode::BuildList, Opcode::ListAppend) {
+            Some(tuple) => self.load(&mut code[index], tuple),
+            None if code.get(index + 1)?.opcode == Opcode::GetIter => code[index].erase(),
+            None => return None,
+        }
+        Some(())
+    }
+
+    /// Folds a list or a set that is built item by item, and then only searched or iterated over.
+    fn long_iterable(&mut self, code: &mut [Instruction], index: usize) -> Option<()> {
+        if !is_only_read(code, index) {
+            return None;
+        }
+        let items = match code[index].opcode {
+            Opcode::ListAppend => {
+                self.take_added(code, index + 1, Opcode::BuildList, Opcode::ListAppend)?
+            }
+            _ => match self.take_added(code, index + 1, Opcode::BuildSet, Opcode::SetAdd)? {
+                Const::Value(Constant::Tuple(items)) => {
+                    evaluate::frozenset(self.pool.arena(), items).into()
+                }
+                _ => return None,
+            },
+        };
+        self.load(&mut code[index], items);
+        Some(())
+    }
+
+    /// If the instructions before `end` `build` an empty collection and `add` constants to it,
+    /// removes them and returns the tuple of those.
+    fn take_added(
+        &mut self,
+        code: &mut [Instruction],
+        end: usize,
+        build: Opcode,
+        add: Opcode,
+    ) -> Option<Const<'a>> {
+        let mut before = (0..end).rev().filter(|&at| code[at].opcode != Opcode::Nop);
         let mut loads = Vec::new();
         let start = loop {
             let at = before.next()?;
             match (code[at].opcode, code[at].arg) {
-                (Opcode::BuildList, 0) => break at,
-                (Opcode::ListAppend, 1) => {
+                (opcode, 0) if opcode == build => break at,
+                (opcode, 1) if opcode == add => {
                     loads.push(before.next().filter(|&at| code[at].opcode.is(Class::CONSTANT))?);
                 }
                 _ => return None,
@@ -223,9 +261,13 @@ impl<'p, 'a> Folder<'p, 'a> {
         };
         self.settle(code, start);
         let tuple = tuple_of(loads.iter().rev().map(|&load| &code[load]), self.pool)?;
-        code[start..index].iter_mut().filter(|it| it.opcode != Opcode::Nop).for_each(vanish);
-        self.load(&mut code[index], tuple);
-        Some(())
+        // A slice cannot be an item of a constant frozenset.
+        if build == Opcode::BuildSet && tuple.as_value().is_none() {
+            return None;
+        }
+        code[start..end].iter_mut().filter(|it| it.opcode != Opcode::Nop).for_each(vanish);
+        self.loads.clear();
+        Some(tuple)
     }
 
     /// Fills a list or a set from one constant, or, where it is only searched or iterated over,
@@ -233,8 +275,7 @@ impl<'p, 'a> Folder<'p, 'a> {
     fn collection(&mut self, code: &mut [Instruction], index: usize) -> Option<()> {
         let Instruction { opcode, arg, span, .. } = code[index];
         let count = arg as usize;
-        let user = code.get(index + 1).map(|next| next.opcode);
-        let is_only_read = matches!(user, Some(Opcode::GetIter | Opcode::ContainsOp));
+        let is_only_read = is_only_read(code, index);
         if count > MAX_STACK_ITEMS || (count < MIN_FILLED_ITEMS && !is_only_read) {
             return None;
         }
@@ -260,6 +301,12 @@ impl<'p, 'a> Folder<'p, 'a> {
         }
         Some(())
     }
+}
+
+/// Whether the result of the instruction at `index` is at once searched or iterated over.
+fn is_only_read(code: &[Instruction], index: usize) -> bool {
+    code.get(index + 1)
+        .is_some_and(|next| matches!(next.opcode, Opcode::GetIter | Opcode::ContainsOp))
 }
 
 fn vanish(instruction: &mut Instruction) {
@@ -333,6 +380,20 @@ mod tests {
             "LOAD_CONST (1, 2)",
         );
         stays("BUILD_LIST 0; LOAD_FAST 0; LIST_APPEND 1; CALL_INTRINSIC_1 6");
+    }
+
+    #[test]
+    fn folds_a_long_list_or_set_that_is_only_read() {
+        gives(
+            "BUILD_LIST 0; LOAD_CONST 1; LIST_APPEND 1; GET_ITER",
+            "LOAD_CONST (1,) @-; GET_ITER",
+        );
+        gives(
+            "BUILD_SET 0; LOAD_CONST 1; SET_ADD 1; GET_ITER",
+            "LOAD_CONST frozenset({1}) @-; GET_ITER",
+        );
+        stays("BUILD_LIST 0; LOAD_CONST 'a'; LIST_APPEND 1");
+        stays("BUILD_LIST 0; LOAD_FAST 0; LIST_APPEND 1; GET_ITER");
     }
 
     #[test]

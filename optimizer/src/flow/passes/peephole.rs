@@ -4,7 +4,7 @@ use std::mem;
 
 use super::constant_folding::Folder;
 use crate::flow::opcode::Class;
-use crate::flow::{Graph, Instruction, Intrinsic1, Opcode, Pool};
+use crate::flow::{Graph, Instruction, Opcode, Pool};
 
 /// The bit by which `COMPARE_OP` turns its result into a `bool`.
 const COMPARE_TO_BOOL: u32 = 16;
@@ -55,7 +55,6 @@ fn simplify_pair(first: &mut Instruction, second: &mut Instruction) -> Option<Cl
         (IsOp | ContainsOp | UnaryNot | ToBool, ToBool) => second.set(first.opcode, arg),
         (IsOp | ContainsOp, UnaryNot) => second.set(first.opcode, arg ^ 1),
         (UnaryNot, UnaryNot) => second.erase(),
-        (CallIntrinsic1, GetIter) if arg == Intrinsic1::ListToTuple as u32 => {}
         (Swap, _) if arg == 1 => {}
         _ => return None,
     }
