@@ -77,7 +77,7 @@ fn gives_cpythons_tree_and_positions() {
     assert!(lines.len() > 20);
     for [source, expected] in lines.as_chunks().0 {
         let (arena, source) = (Arena::new(), source.replace('⏎', "\n"));
-        let text = dump(&parse(&arena, &source).unwrap(), &options);
+        let text = dump(parse(&arena, &source).unwrap(), &options);
         let labels = [", end_lineno=", ", end_col_offset=", ", col_offset=", "lineno="];
         let text = labels
             .iter()

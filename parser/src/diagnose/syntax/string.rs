@@ -94,7 +94,7 @@ fn format_string(search: &mut Recognizer<'_>, is_template: bool) -> Found {
 }
 
 fn field(search: &mut Recognizer<'_>, style: Style) -> Found {
-    let spec = format_spec(style);
+    let spec = format_spec(style, true);
     let conversion = maybe(rule(move |search| conversion(search, style)));
     search.nested(Any((
         (LeftBrace, value, maybe(Equal), conversion, maybe(spec), RightBrace),
@@ -102,10 +102,10 @@ fn field(search: &mut Recognizer<'_>, style: Style) -> Found {
     )))
 }
 
-fn format_spec(style: Style) -> impl Rule {
+fn format_spec(style: Style, takes_text: bool) -> impl Rule {
     let text =
         rule(|search| search.take(FormatText).and_then(|text| check_format_text(search, text)));
-    (Colon, many(Any((text, rule(move |search| field(search, style))))))
+    (Colon, many(Any(((given(takes_text), text), rule(move |search| field(search, style))))))
 }
 
 fn reject(search: &mut Recognizer<'_>, blame: Blame, style: Style, problem: &str) -> Found {
@@ -158,7 +158,8 @@ fn unfinished_field(search: &mut Recognizer<'_>, style: Style) -> Option<&'stati
             _ => "invalid conversion character",
         });
     }
-    let has_spec = search.take(format_spec(style)).is_some();
+    // In a t-string, CPython puts the blame on the spec's first text.
+    let has_spec = search.take(format_spec(style, !style.has(Style::TEMPLATE))).is_some();
     let problem = if has_spec { "expecting '}', or format specs" } else { "expecting ':' or '}'" };
     (search.peek() != RightBrace).then_some(problem)
 }
