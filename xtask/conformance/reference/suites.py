@@ -29,9 +29,10 @@ def _unpack(suite: dict[str, str], root: Path) -> None:
 def _outcomes(suite: dict[str, str], root: Path) -> str:
     tools = installed(PYTEST)
     report = root / "outcomes.xml"
+    options = [f"--junit-xml={report}", "--continue-on-collection-errors"]
     cache = [f"-Xpycache_prefix={suite['cache']}"] if suite.get("cache") else []
     subprocess.run(
-        [sys.executable, *cache, "-m", "pytest", f"--junit-xml={report}", suite["tests"]],
+        [sys.executable, *cache, "-m", "pytest", *options, suite["tests"]],
         cwd=root,
         env={**os.environ, "PYTHONPATH": f"{root}{os.pathsep}{tools}"},
         stdout=subprocess.DEVNULL,
