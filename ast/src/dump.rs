@@ -1,9 +1,9 @@
 //! `ast.dump`: a tree as the Python expression that builds it.
 
-use std::io;
+use std::{io, mem};
 
 use crate::escape::Printable;
-use crate::reflect::{FieldInfo, Value};
+use crate::reflect::{FieldInfo, List, Value};
 use crate::repr::push_i64;
 use crate::{Constant, Node, NodeKind, NodeRef, Version, stack};
 
@@ -76,38 +76,30 @@ pub fn dump_to<'a>(
     dumper.write_out(0)
 }
 
-/// A field or an attribute that is shown, with its name if that is shown too.
-type Member<'t, 'a> = (Option<&'static str>, Value<'t, 'a>);
-
-struct Dumper<'o, 't, 'a> {
+struct Dumper<'o> {
     options: &'o DumpOptions<'o>,
     writer: Option<&'o mut dyn io::Write>,
     out: String,
-    /// What comes between two items at the current depth.
-    separator: String,
-    /// The members of each node that is being written, outermost first.
-    members: Vec<Member<'t, 'a>>,
+    /// A line break, and the indentation of the current depth.
+    line_start: String,
 }
 
-impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
+/// How the items between two brackets are laid out.
+struct Row {
+    has_lines: bool,
+    is_empty: bool,
+}
+
+impl<'o> Dumper<'o> {
     fn new(options: &'o DumpOptions<'o>, writer: Option<&'o mut dyn io::Write>) -> Self {
-        let separator = if options.indent.is_some() { ",\n" } else { ", " }.into();
-        Self { options, writer, out: String::new(), separator, members: Vec::new() }
+        Self { options, writer, out: String::new(), line_start: "\n".into() }
     }
 
-    fn constant(&mut self, value: Constant<'a>) {
-        value.repr_keeping(Printable::of(self.options.version)).push_to(&mut self.out);
-    }
-
-    fn value(&mut self, value: Value<'t, 'a>) -> io::Result<()> {
+    #[inline(always)]
+    fn value(&mut self, value: Value<'_, '_>) -> io::Result<()> {
         match value {
-            Value::Node(node) => return stack::guard(|| self.node(node)),
-            Value::List(list) if list.is_empty() => self.out.push_str("[]"),
-            Value::List(list) => {
-                self.out.push('[');
-                self.nested(list.iter(), Self::value)?;
-                self.out.push(']');
-            }
+            Value::Node(node) => return self.node(node),
+            Value::List(list) => return self.list(list),
             Value::Str(text) => self.constant(text.into()),
             Value::Int(number) => push_i64(&mut self.out, number),
             Value::Constant(constant) => self.constant(*constant),
@@ -117,29 +109,61 @@ impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
         Ok(())
     }
 
-    fn node(&mut self, node: NodeRef<'t, 'a>) -> io::Result<()> {
-        self.out.push_str(node.kind().name());
-        self.out.push('(');
-        let start = self.members.len();
-        self.push_members(node);
-        let indices = start..self.members.len();
-        if indices.is_empty() || self.fits_one_line(&self.members[start..]) {
-            for index in indices {
-                if index > start {
-                    self.out.push_str(", ");
-                }
-                self.member(index)?;
+    #[inline(never)]
+    fn constant(&mut self, value: Constant<'_>) {
+        value.repr_keeping(Printable::of(self.options.version)).push_to(&mut self.out);
+    }
+
+    #[inline(never)]
+    fn list(&mut self, list: List<'_, '_>) -> io::Result<()> {
+        let mut row = self.open("[", self.options.indent.is_some());
+        for item in list.iter() {
+            if let Value::Node(node) = item {
+                node.prefetch();
             }
-        } else {
-            self.nested(indices, Self::member)?;
+            self.separate(&mut row);
+            self.write_out(CHUNK)?;
+            self.value(item)?;
         }
-        self.members.truncate(start);
-        self.out.push(')');
+        self.close(&row, "]");
         Ok(())
     }
 
-    fn member(&mut self, index: usize) -> io::Result<()> {
-        let (name, value) = self.members[index];
+    #[inline(never)]
+    fn node(&mut self, node: NodeRef<'_, '_>) -> io::Result<()> {
+        if !stack::has_room() {
+            return stack::make_room(|| self.node(node));
+        }
+        self.write_out(CHUNK)?;
+        self.out.push_str(node.kind().name());
+        let unnamed = if self.options.annotate_fields { 0 } else { self.count_unnamed(node) };
+        let has_lines = self.options.indent.is_some() && !self.fits_one_line(node, unnamed);
+        let mut row = self.open("(", has_lines);
+        node.try_each_field(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |index, field, value| match self.writes(field, value, index < unnamed) {
+                true => self.member(&mut row, (index >= unnamed).then_some(field.name), value),
+                false => Ok(()),
+            },
+        )?;
+        if self.options.include_attributes {
+            for (attribute, value) in node.attributes().filter(|(_, value)| !value.is_empty()) {
+                self.member(&mut row, Some(attribute.name), value)?;
+                self.write_out(CHUNK)?;
+            }
+        }
+        self.close(&row, ")");
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn member(
+        &mut self,
+        row: &mut Row,
+        name: Option<&str>,
+        value: Value<'_, '_>,
+    ) -> io::Result<()> {
+        self.separate(row);
         if let Some(name) = name {
             self.out.push_str(name);
             self.out.push('=');
@@ -147,53 +171,57 @@ impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
         self.value(value)
     }
 
-    /// Writes items one level deeper.
-    fn nested<T>(
-        &mut self,
-        items: impl Iterator<Item = T>,
-        write: impl Fn(&mut Self, T) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let outer = self.separator.len();
-        self.separator.extend(self.options.indent);
-        for (index, item) in items.enumerate() {
-            if index > 0 {
-                self.out.push_str(&self.separator);
-            } else if self.options.indent.is_some() {
-                self.out.push_str(&self.separator[1..]);
-            }
-            self.write_out(CHUNK)?;
-            write(self, item)?;
+    #[inline(always)]
+    fn open(&mut self, bracket: &str, has_lines: bool) -> Row {
+        self.out.push_str(bracket);
+        if has_lines {
+            self.line_start.push_str(self.options.indent.unwrap_or_default());
         }
-        self.separator.truncate(outer);
-        Ok(())
+        Row { has_lines, is_empty: true }
     }
 
-    fn push_members(&mut self, node: NodeRef<'t, 'a>) {
-        let mut named = self.options.annotate_fields;
-        let mut shown = self.members.len();
-        for (field, value) in node.fields() {
-            if self.shows(field, value) {
-                if named {
-                    self.members.truncate(shown);
-                }
-                self.members.push((named.then_some(field.name), value));
-                shown = self.members.len();
-            } else if named || !field.exists_in(self.options.version) {
-                continue;
-            } else if let Value::None = value {
-                named = true;
-            } else {
-                // An empty value stays only if it has to hold the place of a later unnamed field.
-                self.members.push((None, value));
-            }
-        }
-        self.members.truncate(shown);
-        if self.options.include_attributes {
-            let present = node.attributes().filter(|(_, value)| !value.is_empty());
-            self.members.extend(present.map(|(attribute, value)| (Some(attribute.name), value)));
+    #[inline(always)]
+    fn separate(&mut self, row: &mut Row) {
+        match (mem::take(&mut row.is_empty), row.has_lines) {
+            (true, false) => {}
+            (false, false) => self.out.push_str(", "),
+            (is_first, true) => self.start_line(is_first),
         }
     }
 
+    #[inline(never)]
+    fn start_line(&mut self, is_first: bool) {
+        if !is_first {
+            self.out.push(',');
+        }
+        self.out.push_str(&self.line_start);
+    }
+
+    #[inline(always)]
+    fn close(&mut self, row: &Row, bracket: &str) {
+        if row.has_lines {
+            let level = self.options.indent.map_or(0, str::len);
+            self.line_start.truncate(self.line_start.len() - level);
+        }
+        self.out.push_str(bracket);
+    }
+
+    /// How many fields need no name: those up to the last one that shows before an absent one.
+    fn count_unnamed(&self, node: NodeRef<'_, '_>) -> usize {
+        let leading = node.fields().enumerate().take_while(|(_, (field, value))| {
+            !matches!(value, Value::None) || !field.exists_in(self.options.version)
+        });
+        let shown = leading.filter(|&(_, (field, value))| self.shows(field, value));
+        shown.last().map_or(0, |(index, _)| index + 1)
+    }
+
+    /// An empty value is written too if it has to hold the place of a later unnamed field.
+    #[inline(always)]
+    fn writes(&self, field: &FieldInfo, value: Value<'_, '_>, is_unnamed: bool) -> bool {
+        self.shows(field, value) || is_unnamed && field.exists_in(self.options.version)
+    }
+
+    #[inline(always)]
     fn shows(&self, field: &FieldInfo, value: Value<'_, '_>) -> bool {
         match value {
             Value::None => false,
@@ -208,10 +236,17 @@ impl<'o, 't, 'a> Dumper<'o, 't, 'a> {
         }
     }
 
-    fn fits_one_line(&self, members: &[Member<'_, '_>]) -> bool {
-        self.options.indent.is_some()
-            && members.len() <= INLINE_MEMBERS
-            && members.iter().all(|&(_, value)| self.is_leaf(value))
+    fn fits_one_line(&self, node: NodeRef<'_, '_>, unnamed: usize) -> bool {
+        let mut members = 0;
+        if self.options.include_attributes {
+            members = node.attributes().filter(|(_, value)| !value.is_empty()).count();
+        }
+        members <= INLINE_MEMBERS
+            && node.fields().enumerate().all(|(index, (field, value))| {
+                let is_written = self.writes(field, value, index < unnamed);
+                members += usize::from(is_written);
+                !is_written || members <= INLINE_MEMBERS && self.is_leaf(value)
+            })
     }
 
     fn is_leaf(&self, value: Value<'_, '_>) -> bool {

@@ -75,6 +75,16 @@ pub(crate) fn push_escaped(
     }
 }
 
+/// The text, if it is all printable ASCII or `extra`, and has no backslash or `quote`. Most is.
+#[inline]
+pub(crate) fn as_plain(text: Str<'_>, quote: u8, extra: u8) -> Option<&str> {
+    // No branches, so that vector instructions test it.
+    let is_plain = |byte: u8| {
+        ((b' '..=b'~').contains(&byte) | (byte == extra)) & (byte != b'\\') & (byte != quote)
+    };
+    text.as_str().filter(|text| text.bytes().fold(true, |all, byte| all & is_plain(byte)))
+}
+
 /// The number of leading bytes that stand for themselves in every kind of literal.
 #[inline]
 fn plain_prefix(bytes: &[u8]) -> usize {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::escape::{Printable, push_escape, push_escaped};
+use crate::escape::{Printable, as_plain, push_escape, push_escaped};
 use crate::{Constant, FloatRepr, Int, Str, stack};
 
 /// Displays a constant as Python does. [`Constant::repr`] and [`Constant::ascii`] return it.
@@ -136,7 +136,12 @@ fn quote_for(contains: impl Fn(u8) -> bool) -> char {
     if contains(b'\'') && !contains(b'"') { '"' } else { '\'' }
 }
 
-fn push_str(out: &mut String, text: Str<'_>, printable: Printable) {
+pub(crate) fn push_str(out: &mut String, text: Str<'_>, printable: Printable) {
+    if let Some(plain) = as_plain(text, b'\'', b' ') {
+        out.push('\'');
+        out.push_str(plain);
+        return out.push('\'');
+    }
     let quote = quote_for(|quote| match text.as_str() {
         Some(text) => text.as_bytes().contains(&quote),
         None => text.code_points().any(|point| point == u32::from(quote)),

@@ -237,6 +237,45 @@ impl<'t, 'a> NodeRef<'t, 'a> {
         NodeId { address: self.address(), kind: self.kind() }
     }
 
+    /// Has the processor start loading what a walk needs after this node. Call it for each node of
+    /// about a statement's size.
+    ///
+    /// An arena fills downwards, so a parser leaves a node's children just above it and later nodes
+    /// below it. The processor cannot follow that zigzag by itself.
+    #[inline(always)]
+    pub fn prefetch(self) {
+        const LINE: usize = 64;
+        const AHEAD: usize = 2048;
+        let origin: &[u8] = &[];
+        let index = self.address().wrapping_sub(origin.as_ptr().addr());
+        for line in 1..=4 {
+            prefetch_index::prefetch_index(origin, index.wrapping_add(line * LINE));
+            prefetch_index::prefetch_index(origin, index.wrapping_sub(AHEAD + line * LINE));
+        }
+    }
+
+    /// Calls `each` with each field's index, description and value, until it fails.
+    ///
+    /// This is quicker than [`NodeRef::fields`]: an inlined `each` is compiled for each field of each
+    /// kind, with its name and type known.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `each`.
+    #[inline(always)]
+    pub fn try_each_field<E>(
+        self,
+        mut each: impl FnMut(usize, &'static FieldInfo, Value<'t, 'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.try_each_member(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |kind, index, value| match kind.fields().get(index) {
+                Some(field) => each(index, field, value),
+                None => Ok(()),
+            },
+        )
+    }
+
     /// The field at `index` of [`NodeKind::fields`].
     #[inline]
     pub fn field(self, index: usize) -> Option<Value<'t, 'a>> {

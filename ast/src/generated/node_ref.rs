@@ -714,6 +714,383 @@ impl<'t, 'a> NodeRef<'t, 'a> {
             _ => Value::None,
         }
     }
+
+    #[inline(always)]
+    #[allow(unused_mut, unused_variables, reason = "a grammar may have no fields")]
+    pub(super) fn try_each_member<E>(
+        self,
+        mut each: impl FnMut(NodeKind, usize, Value<'t, 'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self {
+            Self::Module(node) => {
+                each(NodeKind::Module, 0, Reflect::value(&node.body))?;
+                each(NodeKind::Module, 1, Reflect::value(&node.type_ignores))?;
+            }
+            Self::Interactive(node) => {
+                each(NodeKind::Interactive, 0, Reflect::value(&node.body))?;
+            }
+            Self::Expression(node) => {
+                each(NodeKind::Expression, 0, Reflect::value(&node.body))?;
+            }
+            Self::FunctionType(node) => {
+                each(NodeKind::FunctionType, 0, Reflect::value(&node.argtypes))?;
+                each(NodeKind::FunctionType, 1, Reflect::value(&node.returns))?;
+            }
+            Self::FunctionDef(node) => {
+                each(NodeKind::FunctionDef, 0, Reflect::value(&node.name))?;
+                each(NodeKind::FunctionDef, 1, Reflect::value(&node.args))?;
+                each(NodeKind::FunctionDef, 2, Reflect::value(&node.body))?;
+                each(NodeKind::FunctionDef, 3, Reflect::value(&node.decorator_list))?;
+                each(NodeKind::FunctionDef, 4, Reflect::value(&node.returns))?;
+                each(NodeKind::FunctionDef, 5, Reflect::value(&node.type_comment))?;
+                each(NodeKind::FunctionDef, 6, Reflect::value(&node.type_params))?;
+            }
+            Self::AsyncFunctionDef(node) => {
+                each(NodeKind::AsyncFunctionDef, 0, Reflect::value(&node.name))?;
+                each(NodeKind::AsyncFunctionDef, 1, Reflect::value(&node.args))?;
+                each(NodeKind::AsyncFunctionDef, 2, Reflect::value(&node.body))?;
+                each(
+                    NodeKind::AsyncFunctionDef,
+                    3,
+                    Reflect::value(&node.decorator_list),
+                )?;
+                each(NodeKind::AsyncFunctionDef, 4, Reflect::value(&node.returns))?;
+                each(NodeKind::AsyncFunctionDef, 5, Reflect::value(&node.type_comment))?;
+                each(NodeKind::AsyncFunctionDef, 6, Reflect::value(&node.type_params))?;
+            }
+            Self::ClassDef(node) => {
+                each(NodeKind::ClassDef, 0, Reflect::value(&node.name))?;
+                each(NodeKind::ClassDef, 1, Reflect::value(&node.bases))?;
+                each(NodeKind::ClassDef, 2, Reflect::value(&node.keywords))?;
+                each(NodeKind::ClassDef, 3, Reflect::value(&node.body))?;
+                each(NodeKind::ClassDef, 4, Reflect::value(&node.decorator_list))?;
+                each(NodeKind::ClassDef, 5, Reflect::value(&node.type_params))?;
+            }
+            Self::Return(node) => {
+                each(NodeKind::Return, 0, Reflect::value(&node.value))?;
+            }
+            Self::Delete(node) => {
+                each(NodeKind::Delete, 0, Reflect::value(&node.targets))?;
+            }
+            Self::Assign(node) => {
+                each(NodeKind::Assign, 0, Reflect::value(&node.targets))?;
+                each(NodeKind::Assign, 1, Reflect::value(&node.value))?;
+                each(NodeKind::Assign, 2, Reflect::value(&node.type_comment))?;
+            }
+            Self::TypeAlias(node) => {
+                each(NodeKind::TypeAlias, 0, Reflect::value(&node.name))?;
+                each(NodeKind::TypeAlias, 1, Reflect::value(&node.type_params))?;
+                each(NodeKind::TypeAlias, 2, Reflect::value(&node.value))?;
+            }
+            Self::AugAssign(node) => {
+                each(NodeKind::AugAssign, 0, Reflect::value(&node.target))?;
+                each(NodeKind::AugAssign, 1, Reflect::value(&node.op))?;
+                each(NodeKind::AugAssign, 2, Reflect::value(&node.value))?;
+            }
+            Self::AnnAssign(node) => {
+                each(NodeKind::AnnAssign, 0, Reflect::value(&node.target))?;
+                each(NodeKind::AnnAssign, 1, Reflect::value(&node.annotation))?;
+                each(NodeKind::AnnAssign, 2, Reflect::value(&node.value))?;
+                each(NodeKind::AnnAssign, 3, Reflect::value(&node.simple))?;
+            }
+            Self::For(node) => {
+                each(NodeKind::For, 0, Reflect::value(&node.target))?;
+                each(NodeKind::For, 1, Reflect::value(&node.iter))?;
+                each(NodeKind::For, 2, Reflect::value(&node.body))?;
+                each(NodeKind::For, 3, Reflect::value(&node.orelse))?;
+                each(NodeKind::For, 4, Reflect::value(&node.type_comment))?;
+            }
+            Self::AsyncFor(node) => {
+                each(NodeKind::AsyncFor, 0, Reflect::value(&node.target))?;
+                each(NodeKind::AsyncFor, 1, Reflect::value(&node.iter))?;
+                each(NodeKind::AsyncFor, 2, Reflect::value(&node.body))?;
+                each(NodeKind::AsyncFor, 3, Reflect::value(&node.orelse))?;
+                each(NodeKind::AsyncFor, 4, Reflect::value(&node.type_comment))?;
+            }
+            Self::While(node) => {
+                each(NodeKind::While, 0, Reflect::value(&node.test))?;
+                each(NodeKind::While, 1, Reflect::value(&node.body))?;
+                each(NodeKind::While, 2, Reflect::value(&node.orelse))?;
+            }
+            Self::If(node) => {
+                each(NodeKind::If, 0, Reflect::value(&node.test))?;
+                each(NodeKind::If, 1, Reflect::value(&node.body))?;
+                each(NodeKind::If, 2, Reflect::value(&node.orelse))?;
+            }
+            Self::With(node) => {
+                each(NodeKind::With, 0, Reflect::value(&node.items))?;
+                each(NodeKind::With, 1, Reflect::value(&node.body))?;
+                each(NodeKind::With, 2, Reflect::value(&node.type_comment))?;
+            }
+            Self::AsyncWith(node) => {
+                each(NodeKind::AsyncWith, 0, Reflect::value(&node.items))?;
+                each(NodeKind::AsyncWith, 1, Reflect::value(&node.body))?;
+                each(NodeKind::AsyncWith, 2, Reflect::value(&node.type_comment))?;
+            }
+            Self::Match(node) => {
+                each(NodeKind::Match, 0, Reflect::value(&node.subject))?;
+                each(NodeKind::Match, 1, Reflect::value(&node.cases))?;
+            }
+            Self::Raise(node) => {
+                each(NodeKind::Raise, 0, Reflect::value(&node.exc))?;
+                each(NodeKind::Raise, 1, Reflect::value(&node.cause))?;
+            }
+            Self::Try(node) => {
+                each(NodeKind::Try, 0, Reflect::value(&node.body))?;
+                each(NodeKind::Try, 1, Reflect::value(&node.handlers))?;
+                each(NodeKind::Try, 2, Reflect::value(&node.orelse))?;
+                each(NodeKind::Try, 3, Reflect::value(&node.finalbody))?;
+            }
+            Self::TryStar(node) => {
+                each(NodeKind::TryStar, 0, Reflect::value(&node.body))?;
+                each(NodeKind::TryStar, 1, Reflect::value(&node.handlers))?;
+                each(NodeKind::TryStar, 2, Reflect::value(&node.orelse))?;
+                each(NodeKind::TryStar, 3, Reflect::value(&node.finalbody))?;
+            }
+            Self::Assert(node) => {
+                each(NodeKind::Assert, 0, Reflect::value(&node.test))?;
+                each(NodeKind::Assert, 1, Reflect::value(&node.msg))?;
+            }
+            Self::Import(node) => {
+                each(NodeKind::Import, 0, Reflect::value(&node.names))?;
+                each(NodeKind::Import, 1, Reflect::value(&node.is_lazy))?;
+            }
+            Self::ImportFrom(node) => {
+                each(NodeKind::ImportFrom, 0, Reflect::value(&node.module))?;
+                each(NodeKind::ImportFrom, 1, Reflect::value(&node.names))?;
+                each(NodeKind::ImportFrom, 2, Reflect::value(&node.level))?;
+                each(NodeKind::ImportFrom, 3, Reflect::value(&node.is_lazy))?;
+            }
+            Self::Global(node) => {
+                each(NodeKind::Global, 0, Reflect::value(&node.names))?;
+            }
+            Self::Nonlocal(node) => {
+                each(NodeKind::Nonlocal, 0, Reflect::value(&node.names))?;
+            }
+            Self::Expr(node) => {
+                each(NodeKind::Expr, 0, Reflect::value(&node.value))?;
+            }
+            Self::Pass(_) => {}
+            Self::Break(_) => {}
+            Self::Continue(_) => {}
+            Self::BoolOp(node) => {
+                each(NodeKind::BoolOp, 0, Reflect::value(&node.op))?;
+                each(NodeKind::BoolOp, 1, Reflect::value(&node.values))?;
+            }
+            Self::NamedExpr(node) => {
+                each(NodeKind::NamedExpr, 0, Reflect::value(&node.target))?;
+                each(NodeKind::NamedExpr, 1, Reflect::value(&node.value))?;
+            }
+            Self::BinOp(node) => {
+                each(NodeKind::BinOp, 0, Reflect::value(&node.left))?;
+                each(NodeKind::BinOp, 1, Reflect::value(&node.op))?;
+                each(NodeKind::BinOp, 2, Reflect::value(&node.right))?;
+            }
+            Self::UnaryOp(node) => {
+                each(NodeKind::UnaryOp, 0, Reflect::value(&node.op))?;
+                each(NodeKind::UnaryOp, 1, Reflect::value(&node.operand))?;
+            }
+            Self::Lambda(node) => {
+                each(NodeKind::Lambda, 0, Reflect::value(&node.args))?;
+                each(NodeKind::Lambda, 1, Reflect::value(&node.body))?;
+            }
+            Self::IfExp(node) => {
+                each(NodeKind::IfExp, 0, Reflect::value(&node.test))?;
+                each(NodeKind::IfExp, 1, Reflect::value(&node.body))?;
+                each(NodeKind::IfExp, 2, Reflect::value(&node.orelse))?;
+            }
+            Self::Dict(node) => {
+                each(NodeKind::Dict, 0, Reflect::value(&node.keys))?;
+                each(NodeKind::Dict, 1, Reflect::value(&node.values))?;
+            }
+            Self::Set(node) => {
+                each(NodeKind::Set, 0, Reflect::value(&node.elts))?;
+            }
+            Self::ListComp(node) => {
+                each(NodeKind::ListComp, 0, Reflect::value(&node.elt))?;
+                each(NodeKind::ListComp, 1, Reflect::value(&node.generators))?;
+            }
+            Self::SetComp(node) => {
+                each(NodeKind::SetComp, 0, Reflect::value(&node.elt))?;
+                each(NodeKind::SetComp, 1, Reflect::value(&node.generators))?;
+            }
+            Self::DictComp(node) => {
+                each(NodeKind::DictComp, 0, Reflect::value(&node.key))?;
+                each(NodeKind::DictComp, 1, Reflect::value(&node.value))?;
+                each(NodeKind::DictComp, 2, Reflect::value(&node.generators))?;
+            }
+            Self::GeneratorExp(node) => {
+                each(NodeKind::GeneratorExp, 0, Reflect::value(&node.elt))?;
+                each(NodeKind::GeneratorExp, 1, Reflect::value(&node.generators))?;
+            }
+            Self::Await(node) => {
+                each(NodeKind::Await, 0, Reflect::value(&node.value))?;
+            }
+            Self::Yield(node) => {
+                each(NodeKind::Yield, 0, Reflect::value(&node.value))?;
+            }
+            Self::YieldFrom(node) => {
+                each(NodeKind::YieldFrom, 0, Reflect::value(&node.value))?;
+            }
+            Self::Compare(node) => {
+                each(NodeKind::Compare, 0, Reflect::value(&node.left))?;
+                each(NodeKind::Compare, 1, Reflect::value(&node.ops))?;
+                each(NodeKind::Compare, 2, Reflect::value(&node.comparators))?;
+            }
+            Self::Call(node) => {
+                each(NodeKind::Call, 0, Reflect::value(&node.func))?;
+                each(NodeKind::Call, 1, Reflect::value(&node.args))?;
+                each(NodeKind::Call, 2, Reflect::value(&node.keywords))?;
+            }
+            Self::FormattedValue(node) => {
+                each(NodeKind::FormattedValue, 0, Reflect::value(&node.value))?;
+                each(NodeKind::FormattedValue, 1, Reflect::value(&node.conversion))?;
+                each(NodeKind::FormattedValue, 2, Reflect::value(&node.format_spec))?;
+            }
+            Self::Interpolation(node) => {
+                each(NodeKind::Interpolation, 0, Reflect::value(&node.value))?;
+                each(NodeKind::Interpolation, 1, Reflect::value(&node.str))?;
+                each(NodeKind::Interpolation, 2, Reflect::value(&node.conversion))?;
+                each(NodeKind::Interpolation, 3, Reflect::value(&node.format_spec))?;
+            }
+            Self::JoinedStr(node) => {
+                each(NodeKind::JoinedStr, 0, Reflect::value(&node.values))?;
+            }
+            Self::TemplateStr(node) => {
+                each(NodeKind::TemplateStr, 0, Reflect::value(&node.values))?;
+            }
+            Self::Constant(node) => {
+                each(NodeKind::Constant, 0, Reflect::value(&node.value))?;
+                each(NodeKind::Constant, 1, Reflect::value(&node.kind))?;
+            }
+            Self::Attribute(node) => {
+                each(NodeKind::Attribute, 0, Reflect::value(&node.value))?;
+                each(NodeKind::Attribute, 1, Reflect::value(&node.attr))?;
+                each(NodeKind::Attribute, 2, Reflect::value(&node.ctx))?;
+            }
+            Self::Subscript(node) => {
+                each(NodeKind::Subscript, 0, Reflect::value(&node.value))?;
+                each(NodeKind::Subscript, 1, Reflect::value(&node.slice))?;
+                each(NodeKind::Subscript, 2, Reflect::value(&node.ctx))?;
+            }
+            Self::Starred(node) => {
+                each(NodeKind::Starred, 0, Reflect::value(&node.value))?;
+                each(NodeKind::Starred, 1, Reflect::value(&node.ctx))?;
+            }
+            Self::Name(node) => {
+                each(NodeKind::Name, 0, Reflect::value(&node.id))?;
+                each(NodeKind::Name, 1, Reflect::value(&node.ctx))?;
+            }
+            Self::List(node) => {
+                each(NodeKind::List, 0, Reflect::value(&node.elts))?;
+                each(NodeKind::List, 1, Reflect::value(&node.ctx))?;
+            }
+            Self::Tuple(node) => {
+                each(NodeKind::Tuple, 0, Reflect::value(&node.elts))?;
+                each(NodeKind::Tuple, 1, Reflect::value(&node.ctx))?;
+            }
+            Self::Slice(node) => {
+                each(NodeKind::Slice, 0, Reflect::value(&node.lower))?;
+                each(NodeKind::Slice, 1, Reflect::value(&node.upper))?;
+                each(NodeKind::Slice, 2, Reflect::value(&node.step))?;
+            }
+            Self::Comprehension(node) => {
+                each(NodeKind::Comprehension, 0, Reflect::value(&node.target))?;
+                each(NodeKind::Comprehension, 1, Reflect::value(&node.iter))?;
+                each(NodeKind::Comprehension, 2, Reflect::value(&node.ifs))?;
+                each(NodeKind::Comprehension, 3, Reflect::value(&node.is_async))?;
+            }
+            Self::ExceptHandler(node) => {
+                each(NodeKind::ExceptHandler, 0, Reflect::value(&node.r#type))?;
+                each(NodeKind::ExceptHandler, 1, Reflect::value(&node.name))?;
+                each(NodeKind::ExceptHandler, 2, Reflect::value(&node.body))?;
+            }
+            Self::Arguments(node) => {
+                each(NodeKind::Arguments, 0, Reflect::value(&node.posonlyargs))?;
+                each(NodeKind::Arguments, 1, Reflect::value(&node.args))?;
+                each(NodeKind::Arguments, 2, Reflect::value(&node.vararg))?;
+                each(NodeKind::Arguments, 3, Reflect::value(&node.kwonlyargs))?;
+                each(NodeKind::Arguments, 4, Reflect::value(&node.kw_defaults))?;
+                each(NodeKind::Arguments, 5, Reflect::value(&node.kwarg))?;
+                each(NodeKind::Arguments, 6, Reflect::value(&node.defaults))?;
+            }
+            Self::Arg(node) => {
+                each(NodeKind::Arg, 0, Reflect::value(&node.arg))?;
+                each(NodeKind::Arg, 1, Reflect::value(&node.annotation))?;
+                each(NodeKind::Arg, 2, Reflect::value(&node.type_comment))?;
+            }
+            Self::Keyword(node) => {
+                each(NodeKind::Keyword, 0, Reflect::value(&node.arg))?;
+                each(NodeKind::Keyword, 1, Reflect::value(&node.value))?;
+            }
+            Self::Alias(node) => {
+                each(NodeKind::Alias, 0, Reflect::value(&node.name))?;
+                each(NodeKind::Alias, 1, Reflect::value(&node.asname))?;
+            }
+            Self::Withitem(node) => {
+                each(NodeKind::Withitem, 0, Reflect::value(&node.context_expr))?;
+                each(NodeKind::Withitem, 1, Reflect::value(&node.optional_vars))?;
+            }
+            Self::MatchCase(node) => {
+                each(NodeKind::MatchCase, 0, Reflect::value(&node.pattern))?;
+                each(NodeKind::MatchCase, 1, Reflect::value(&node.guard))?;
+                each(NodeKind::MatchCase, 2, Reflect::value(&node.body))?;
+            }
+            Self::MatchValue(node) => {
+                each(NodeKind::MatchValue, 0, Reflect::value(&node.value))?;
+            }
+            Self::MatchSingleton(node) => {
+                each(NodeKind::MatchSingleton, 0, Reflect::value(&node.value))?;
+            }
+            Self::MatchSequence(node) => {
+                each(NodeKind::MatchSequence, 0, Reflect::value(&node.patterns))?;
+            }
+            Self::MatchMapping(node) => {
+                each(NodeKind::MatchMapping, 0, Reflect::value(&node.keys))?;
+                each(NodeKind::MatchMapping, 1, Reflect::value(&node.patterns))?;
+                each(NodeKind::MatchMapping, 2, Reflect::value(&node.rest))?;
+            }
+            Self::MatchClass(node) => {
+                each(NodeKind::MatchClass, 0, Reflect::value(&node.cls))?;
+                each(NodeKind::MatchClass, 1, Reflect::value(&node.patterns))?;
+                each(NodeKind::MatchClass, 2, Reflect::value(&node.kwd_attrs))?;
+                each(NodeKind::MatchClass, 3, Reflect::value(&node.kwd_patterns))?;
+            }
+            Self::MatchStar(node) => {
+                each(NodeKind::MatchStar, 0, Reflect::value(&node.name))?;
+            }
+            Self::MatchAs(node) => {
+                each(NodeKind::MatchAs, 0, Reflect::value(&node.pattern))?;
+                each(NodeKind::MatchAs, 1, Reflect::value(&node.name))?;
+            }
+            Self::MatchOr(node) => {
+                each(NodeKind::MatchOr, 0, Reflect::value(&node.patterns))?;
+            }
+            Self::TypeIgnore(node) => {
+                each(NodeKind::TypeIgnore, 0, Reflect::value(&node.lineno))?;
+                each(NodeKind::TypeIgnore, 1, Reflect::value(&node.tag))?;
+            }
+            Self::TypeVar(node) => {
+                each(NodeKind::TypeVar, 0, Reflect::value(&node.name))?;
+                each(NodeKind::TypeVar, 1, Reflect::value(&node.bound))?;
+                each(NodeKind::TypeVar, 2, Reflect::value(&node.default_value))?;
+            }
+            Self::ParamSpec(node) => {
+                each(NodeKind::ParamSpec, 0, Reflect::value(&node.name))?;
+                each(NodeKind::ParamSpec, 1, Reflect::value(&node.default_value))?;
+            }
+            Self::TypeVarTuple(node) => {
+                each(NodeKind::TypeVarTuple, 0, Reflect::value(&node.name))?;
+                each(NodeKind::TypeVarTuple, 1, Reflect::value(&node.default_value))?;
+            }
+            Self::ExprContext(_) => {}
+            Self::Boolop(_) => {}
+            Self::Operator(_) => {}
+            Self::Unaryop(_) => {}
+            Self::Cmpop(_) => {}
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Node<'a> for Mod<'a> {

@@ -826,6 +826,7 @@ pub fn walk_stmt<'a, X: Transformer<'a> + ?Sized>(
     transformer: &mut X,
     node: &mut Stmt<'a>,
 ) -> Edited<'a, Stmt<'a>> {
+    Node::as_node(&*node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(transformer, node));
     }
@@ -1184,39 +1185,52 @@ pub fn walk_expr<'a, X: Transformer<'a> + ?Sized>(
     transformer: &mut X,
     node: &mut Expr<'a>,
 ) -> Edited<'a, Expr<'a>> {
-    if !stack::has_room() {
-        return stack::make_room(move || walk_expr(transformer, node));
+    #[inline(never)]
+    fn descend<'a, X: Transformer<'a> + ?Sized>(
+        transformer: &mut X,
+        node: &mut Expr<'a>,
+    ) -> Edited<'a, Expr<'a>> {
+        if !stack::has_room() {
+            return stack::make_room(move || walk_expr(transformer, node));
+        }
+        match node {
+            Expr::BoolOp(node) => transformer.transform_expr_bool_op(node),
+            Expr::NamedExpr(node) => transformer.transform_expr_named_expr(node),
+            Expr::BinOp(node) => transformer.transform_expr_bin_op(node),
+            Expr::UnaryOp(node) => transformer.transform_expr_unary_op(node),
+            Expr::Lambda(node) => transformer.transform_expr_lambda(node),
+            Expr::IfExp(node) => transformer.transform_expr_if_exp(node),
+            Expr::Dict(node) => transformer.transform_expr_dict(node),
+            Expr::Set(node) => transformer.transform_expr_set(node),
+            Expr::ListComp(node) => transformer.transform_expr_list_comp(node),
+            Expr::SetComp(node) => transformer.transform_expr_set_comp(node),
+            Expr::DictComp(node) => transformer.transform_expr_dict_comp(node),
+            Expr::GeneratorExp(node) => transformer.transform_expr_generator_exp(node),
+            Expr::Await(node) => transformer.transform_expr_await(node),
+            Expr::Yield(node) => transformer.transform_expr_yield(node),
+            Expr::YieldFrom(node) => transformer.transform_expr_yield_from(node),
+            Expr::Compare(node) => transformer.transform_expr_compare(node),
+            Expr::Call(node) => transformer.transform_expr_call(node),
+            Expr::FormattedValue(node) => {
+                transformer.transform_expr_formatted_value(node)
+            }
+            Expr::Interpolation(node) => transformer.transform_expr_interpolation(node),
+            Expr::JoinedStr(node) => transformer.transform_expr_joined_str(node),
+            Expr::TemplateStr(node) => transformer.transform_expr_template_str(node),
+            Expr::Constant(node) => transformer.transform_expr_constant(node),
+            Expr::Attribute(node) => transformer.transform_expr_attribute(node),
+            Expr::Subscript(node) => transformer.transform_expr_subscript(node),
+            Expr::Starred(node) => transformer.transform_expr_starred(node),
+            Expr::Name(node) => transformer.transform_expr_name(node),
+            Expr::List(node) => transformer.transform_expr_list(node),
+            Expr::Tuple(node) => transformer.transform_expr_tuple(node),
+            Expr::Slice(node) => transformer.transform_expr_slice(node),
+        }
     }
     match node {
-        Expr::BoolOp(node) => transformer.transform_expr_bool_op(node),
-        Expr::NamedExpr(node) => transformer.transform_expr_named_expr(node),
-        Expr::BinOp(node) => transformer.transform_expr_bin_op(node),
-        Expr::UnaryOp(node) => transformer.transform_expr_unary_op(node),
-        Expr::Lambda(node) => transformer.transform_expr_lambda(node),
-        Expr::IfExp(node) => transformer.transform_expr_if_exp(node),
-        Expr::Dict(node) => transformer.transform_expr_dict(node),
-        Expr::Set(node) => transformer.transform_expr_set(node),
-        Expr::ListComp(node) => transformer.transform_expr_list_comp(node),
-        Expr::SetComp(node) => transformer.transform_expr_set_comp(node),
-        Expr::DictComp(node) => transformer.transform_expr_dict_comp(node),
-        Expr::GeneratorExp(node) => transformer.transform_expr_generator_exp(node),
-        Expr::Await(node) => transformer.transform_expr_await(node),
-        Expr::Yield(node) => transformer.transform_expr_yield(node),
-        Expr::YieldFrom(node) => transformer.transform_expr_yield_from(node),
-        Expr::Compare(node) => transformer.transform_expr_compare(node),
-        Expr::Call(node) => transformer.transform_expr_call(node),
-        Expr::FormattedValue(node) => transformer.transform_expr_formatted_value(node),
-        Expr::Interpolation(node) => transformer.transform_expr_interpolation(node),
-        Expr::JoinedStr(node) => transformer.transform_expr_joined_str(node),
-        Expr::TemplateStr(node) => transformer.transform_expr_template_str(node),
         Expr::Constant(node) => transformer.transform_expr_constant(node),
-        Expr::Attribute(node) => transformer.transform_expr_attribute(node),
-        Expr::Subscript(node) => transformer.transform_expr_subscript(node),
-        Expr::Starred(node) => transformer.transform_expr_starred(node),
         Expr::Name(node) => transformer.transform_expr_name(node),
-        Expr::List(node) => transformer.transform_expr_list(node),
-        Expr::Tuple(node) => transformer.transform_expr_tuple(node),
-        Expr::Slice(node) => transformer.transform_expr_slice(node),
+        _ => descend(transformer, node),
     }
 }
 
@@ -1682,6 +1696,7 @@ pub fn walk_pattern<'a, X: Transformer<'a> + ?Sized>(
     transformer: &mut X,
     node: &mut Pattern<'a>,
 ) -> Edited<'a, Pattern<'a>> {
+    Node::as_node(&*node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(transformer, node));
     }

@@ -853,6 +853,7 @@ pub fn walk_stmt<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor: &mut V,
     node: &'t Stmt<'a>,
 ) -> R {
+    Node::as_node(&*node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(visitor, node));
     }
@@ -1255,39 +1256,50 @@ pub fn walk_expr<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor: &mut V,
     node: &'t Expr<'a>,
 ) -> R {
-    if !stack::has_room() {
-        return stack::make_room(move || walk_expr(visitor, node));
+    #[inline(never)]
+    fn descend<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
+        visitor: &mut V,
+        node: &'t Expr<'a>,
+    ) -> R {
+        if !stack::has_room() {
+            return stack::make_room(move || walk_expr(visitor, node));
+        }
+        match node {
+            Expr::BoolOp(node) => visitor.visit_expr_bool_op(node),
+            Expr::NamedExpr(node) => visitor.visit_expr_named_expr(node),
+            Expr::BinOp(node) => visitor.visit_expr_bin_op(node),
+            Expr::UnaryOp(node) => visitor.visit_expr_unary_op(node),
+            Expr::Lambda(node) => visitor.visit_expr_lambda(node),
+            Expr::IfExp(node) => visitor.visit_expr_if_exp(node),
+            Expr::Dict(node) => visitor.visit_expr_dict(node),
+            Expr::Set(node) => visitor.visit_expr_set(node),
+            Expr::ListComp(node) => visitor.visit_expr_list_comp(node),
+            Expr::SetComp(node) => visitor.visit_expr_set_comp(node),
+            Expr::DictComp(node) => visitor.visit_expr_dict_comp(node),
+            Expr::GeneratorExp(node) => visitor.visit_expr_generator_exp(node),
+            Expr::Await(node) => visitor.visit_expr_await(node),
+            Expr::Yield(node) => visitor.visit_expr_yield(node),
+            Expr::YieldFrom(node) => visitor.visit_expr_yield_from(node),
+            Expr::Compare(node) => visitor.visit_expr_compare(node),
+            Expr::Call(node) => visitor.visit_expr_call(node),
+            Expr::FormattedValue(node) => visitor.visit_expr_formatted_value(node),
+            Expr::Interpolation(node) => visitor.visit_expr_interpolation(node),
+            Expr::JoinedStr(node) => visitor.visit_expr_joined_str(node),
+            Expr::TemplateStr(node) => visitor.visit_expr_template_str(node),
+            Expr::Constant(node) => visitor.visit_expr_constant(node),
+            Expr::Attribute(node) => visitor.visit_expr_attribute(node),
+            Expr::Subscript(node) => visitor.visit_expr_subscript(node),
+            Expr::Starred(node) => visitor.visit_expr_starred(node),
+            Expr::Name(node) => visitor.visit_expr_name(node),
+            Expr::List(node) => visitor.visit_expr_list(node),
+            Expr::Tuple(node) => visitor.visit_expr_tuple(node),
+            Expr::Slice(node) => visitor.visit_expr_slice(node),
+        }
     }
     match node {
-        Expr::BoolOp(node) => visitor.visit_expr_bool_op(node),
-        Expr::NamedExpr(node) => visitor.visit_expr_named_expr(node),
-        Expr::BinOp(node) => visitor.visit_expr_bin_op(node),
-        Expr::UnaryOp(node) => visitor.visit_expr_unary_op(node),
-        Expr::Lambda(node) => visitor.visit_expr_lambda(node),
-        Expr::IfExp(node) => visitor.visit_expr_if_exp(node),
-        Expr::Dict(node) => visitor.visit_expr_dict(node),
-        Expr::Set(node) => visitor.visit_expr_set(node),
-        Expr::ListComp(node) => visitor.visit_expr_list_comp(node),
-        Expr::SetComp(node) => visitor.visit_expr_set_comp(node),
-        Expr::DictComp(node) => visitor.visit_expr_dict_comp(node),
-        Expr::GeneratorExp(node) => visitor.visit_expr_generator_exp(node),
-        Expr::Await(node) => visitor.visit_expr_await(node),
-        Expr::Yield(node) => visitor.visit_expr_yield(node),
-        Expr::YieldFrom(node) => visitor.visit_expr_yield_from(node),
-        Expr::Compare(node) => visitor.visit_expr_compare(node),
-        Expr::Call(node) => visitor.visit_expr_call(node),
-        Expr::FormattedValue(node) => visitor.visit_expr_formatted_value(node),
-        Expr::Interpolation(node) => visitor.visit_expr_interpolation(node),
-        Expr::JoinedStr(node) => visitor.visit_expr_joined_str(node),
-        Expr::TemplateStr(node) => visitor.visit_expr_template_str(node),
         Expr::Constant(node) => visitor.visit_expr_constant(node),
-        Expr::Attribute(node) => visitor.visit_expr_attribute(node),
-        Expr::Subscript(node) => visitor.visit_expr_subscript(node),
-        Expr::Starred(node) => visitor.visit_expr_starred(node),
         Expr::Name(node) => visitor.visit_expr_name(node),
-        Expr::List(node) => visitor.visit_expr_list(node),
-        Expr::Tuple(node) => visitor.visit_expr_tuple(node),
-        Expr::Slice(node) => visitor.visit_expr_slice(node),
+        _ => descend(visitor, node),
     }
 }
 
@@ -1847,6 +1859,7 @@ pub fn walk_pattern<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor: &mut V,
     node: &'t Pattern<'a>,
 ) -> R {
+    Node::as_node(&*node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(visitor, node));
     }

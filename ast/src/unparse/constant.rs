@@ -1,7 +1,7 @@
 //! Constants, as source that evaluates to exactly their value.
 
 use super::Unparser;
-use crate::repr::{push_complex_part, push_display};
+use crate::repr::{push_complex_part, push_display, push_str};
 use crate::{Constant, ExprConstant, Int, stack};
 
 /// The first power of ten that overflows a float.
@@ -37,6 +37,7 @@ impl Unparser<'_> {
     pub(super) fn constant(&mut self, value: Constant<'_>) {
         let item = |this: &mut Self, &item: &Constant<'_>| stack::guard(|| this.constant(item));
         match value {
+            Constant::Str(text) => push_str(&mut self.out, text, self.printable),
             Constant::Ellipsis => self.write("..."),
             Constant::Int(value) if value.as_i64().is_none() => self.big_integer(value),
             Constant::Float(value) if !value.is_finite() => self.number(value, ""),

@@ -5,8 +5,8 @@ use super::operator::Precedence;
 use super::{Dialect, Unparser};
 use crate::{
     Cmpop, Comprehension, Constant, Expr, ExprAttribute, ExprBinOp, ExprBoolOp, ExprCall,
-    ExprCompare, ExprDict, ExprIfExp, ExprLambda, ExprSlice, ExprSubscript, Keyword, Node, NodeRef,
-    Operator, Unaryop, stack,
+    ExprCompare, ExprConstant, ExprDict, ExprIfExp, ExprLambda, ExprSlice, ExprSubscript, Keyword,
+    Node, NodeRef, Operator, Unaryop, stack,
 };
 
 impl<'a> Unparser<'a> {
@@ -17,7 +17,7 @@ impl<'a> Unparser<'a> {
     }
 
     /// Writes an expression in a place that takes nothing looser than `place`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expr_at(&mut self, expr: &Expr<'a>, place: Precedence) {
         match expr {
             Expr::Name(name) => self.name(name.id),
@@ -30,7 +30,18 @@ impl<'a> Unparser<'a> {
         if !stack::has_room() {
             return stack::make_room(|| self.compound(expr, place));
         }
-        self.expression(expr.as_node(), place);
+        // The commonest kinds never need parentheses.
+        match expr {
+            Expr::Constant(node) => self.literal(node),
+            Expr::Attribute(node) => self.attribute(node),
+            Expr::Call(node) => self.call(node),
+            _ => self.expression(expr.as_node(), place),
+        }
+    }
+
+    fn literal(&mut self, node: &ExprConstant<'a>) {
+        self.kind_prefix(node);
+        self.constant(node.value);
     }
 
     #[inline(always)]
@@ -61,7 +72,7 @@ impl<'a> Unparser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn expression(&mut self, node: NodeRef<'_, 'a>, place: Precedence) {
         self.parenthesized_if(self.precedence_of(node) < place, |this| this.unparenthesized(node));
     }
@@ -128,10 +139,7 @@ impl<'a> Unparser<'a> {
             NodeRef::Call(node) => self.call(node),
             NodeRef::FormattedValue(_) | NodeRef::JoinedStr(_) => self.formatted('f', node),
             NodeRef::Interpolation(_) | NodeRef::TemplateStr(_) => self.formatted('t', node),
-            NodeRef::Constant(node) => {
-                self.kind_prefix(node);
-                self.constant(node.value);
-            }
+            NodeRef::Constant(node) => self.literal(node),
             NodeRef::Attribute(node) => self.attribute(node),
             NodeRef::Subscript(node) => self.subscript(node),
             NodeRef::Starred(node) => {

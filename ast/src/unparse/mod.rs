@@ -16,6 +16,10 @@ use crate::escape::Printable;
 use crate::reflect::FieldType;
 use crate::{Expr, Node, NodeRef, Version};
 
+/// The bytes to reserve for each line of the original source, whose count a built tree may overstate.
+const USUAL_LINE: usize = 40;
+const MAX_RESERVED_LINES: i32 = 20_000;
+
 /// Returns source code for a node of any kind: the text of Python 3.14's `ast.unparse`.
 ///
 /// Where that text would mean something else, as `-3 ** n` does for a folded `(-3) ** n`, or where
@@ -75,6 +79,8 @@ impl<'a> Unparser<'a> {
     fn root(&mut self, node: NodeRef<'_, 'a>) {
         match node {
             NodeRef::Module(module) => {
+                let lines = module.body.last().map_or(0, |last| last.span().end_lineno);
+                self.out.reserve(lines.clamp(0, MAX_RESERVED_LINES) as usize * USUAL_LINE);
                 let ignores = module.type_ignores.iter();
                 self.ignore_tags.extend(ignores.map(|ignore| (ignore.lineno, ignore.tag)));
                 self.documented_statements(module.body);
@@ -110,12 +116,17 @@ impl<'a> Unparser<'a> {
         self.out.push_str(text);
     }
 
-    /// Writes an identifier. One that equals a keyword can only be spelled with a character that
-    /// Python normalizes, so it starts with a full-width letter.
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, name: &str) {
+        if may_be_keyword(name) { self.doubtful_name(name) } else { self.write(name) }
+    }
+
+    /// An identifier that equals a keyword can only be spelled with a character that Python
+    /// normalizes, so it starts with a full-width letter.
+    #[cold]
+    fn doubtful_name(&mut self, name: &str) {
         const FULL_WIDTH_OFFSET: u32 = 'ａ' as u32 - 'a' as u32;
-        if is_keyword(name) {
+        if KEYWORDS.contains(&name) {
             self.out.extend(char::from_u32(u32::from(name.as_bytes()[0]) + FULL_WIDTH_OFFSET));
             self.write(&name[1..]);
         } else {
@@ -181,12 +192,28 @@ impl<'a> Unparser<'a> {
 
 /// `None`, `True` and `False` are left out: no spelling makes them names.
 #[rustfmt::skip]
-fn is_keyword(name: &str) -> bool {
-    matches!(
-        name,
-        "and" | "as" | "assert" | "async" | "await" | "break" | "class" | "continue" | "def" | "del"
-            | "elif" | "else" | "except" | "finally" | "for" | "from" | "global" | "if" | "import"
-            | "in" | "is" | "lambda" | "nonlocal" | "not" | "or" | "pass" | "raise" | "return"
-            | "try" | "while" | "with" | "yield"
-    )
+const KEYWORDS: [&str; 32] = [
+    "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif",
+    "else", "except", "finally", "for", "from", "global", "if", "import", "in", "is", "lambda",
+    "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
+];
+
+/// For each length and first letter, a bit for each letter that such a keyword ends with.
+static KEYWORD_ENDINGS: [[u32; 32]; 16] = {
+    let (mut table, mut index) = ([[0; 32]; 16], 0);
+    while index < KEYWORDS.len() {
+        let word = KEYWORDS[index].as_bytes();
+        table[word.len()][word[0] as usize % 32] |= 1 << (word[word.len() - 1] % 32);
+        index += 1;
+    }
+    table
+};
+
+/// A test that few other names pass, and that has no branch to mispredict.
+#[inline(always)]
+fn may_be_keyword(name: &str) -> bool {
+    let (Some(first), Some(last)) = (name.bytes().next(), name.bytes().next_back()) else {
+        return false;
+    };
+    KEYWORD_ENDINGS[name.len() % 16][usize::from(first % 32)] >> (last % 32) & 1 != 0
 }

@@ -1,7 +1,7 @@
 //! Choosing the quotes of docstrings and f-strings, so that few characters need escaping.
 
 use crate::Str;
-use crate::escape::{Printable, push_escaped};
+use crate::escape::{Printable, as_plain, push_escaped};
 
 const SINGLE: &str = "'";
 const DOUBLE: &str = "\"";
@@ -14,11 +14,16 @@ pub(super) fn push_docstring(out: &mut String, text: Str<'_>, printable: Printab
     out.push_str(TRIPLE_DOUBLE);
     let start = out.len();
     let mut has_double_quote = false;
-    push_escaped(out, text, printable, |out, character| {
-        has_double_quote |= character == '"';
-        out.push(character);
-        true
-    });
+    if let Some(plain) = as_plain(text, b'\\', b'\n') {
+        has_double_quote = plain.contains('"');
+        out.push_str(plain);
+    } else {
+        push_escaped(out, text, printable, |out, character| {
+            has_double_quote |= character == '"';
+            out.push(character);
+            true
+        });
+    }
     if !has_double_quote {
         return out.push_str(TRIPLE_DOUBLE);
     }

@@ -58,6 +58,7 @@ macro_rules! try_clauses {
 
 impl<'a> Unparser<'a> {
     pub(super) fn statement(&mut self, node: NodeRef<'_, 'a>) {
+        node.prefetch();
         match node {
             NodeRef::FunctionDef(node) => function!(self, "def ", node),
             NodeRef::AsyncFunctionDef(node) => function!(self, "async def ", node),
@@ -94,6 +95,7 @@ impl<'a> Unparser<'a> {
         }
     }
 
+    #[inline(always)]
     fn simple_statement(&mut self, node: NodeRef<'_, 'a>) {
         match node {
             NodeRef::Return(node) => {
@@ -156,7 +158,14 @@ impl<'a> Unparser<'a> {
 
     fn break_line(&mut self) {
         self.joins_line = false;
-        if !self.out.is_empty() {
+        // A copy of a fixed length takes no call and no loop.
+        const LINE_START: &str = "\n                               ";
+        let (start, width) = (self.out.len(), 1 + 4 * self.depth);
+        if start > 0 && width <= LINE_START.len() {
+            self.write(LINE_START);
+            return self.out.truncate(start + width);
+        }
+        if start > 0 {
             self.write("\n");
         }
         (0..self.depth).for_each(|_| self.write("    "));

@@ -12,6 +12,7 @@ mod item;
 pub mod json;
 mod named;
 mod reader;
+mod text;
 mod write;
 
 use serde::de::{DeserializeSeed, Error as _};

@@ -146,6 +146,52 @@ impl Grammar {
         };
         matches!(ty.shape, Shape::Sum) || ty.kinds.iter().any(holds_struct)
     }
+
+    /// Whether a sum is like Python's statements: it nests in lists of itself, and holds another sum.
+    fn is_outer(&self, ty: &Type) -> bool {
+        let fields = || ty.kinds.iter().flat_map(Kind::stored);
+        let is_own = |field: &Field| std::ptr::eq(self.type_of(field), ty);
+        fields().any(|field| is_own(field) && field.quantity.is_list())
+            && fields()
+                .any(|field| !is_own(field) && matches!(self.type_of(field).shape, Shape::Sum))
+    }
+
+    fn is_leaf(&self, kind: &Kind) -> bool {
+        kind.stored()
+            .all(|field| matches!(self.type_of(field).shape, Shape::Simple | Shape::Primitive(_)))
+    }
+
+    /// The body of the walk of a sum, which calls the method of `walker` for the node's constructor.
+    ///
+    /// About half of all expressions are leaves. Their arms come first, where they can be inlined,
+    /// and the rest are in a function that has the `signature` of the walk.
+    fn dispatch(
+        &self,
+        ty: &Type,
+        walker: &TokenStream,
+        prefix: &str,
+        signature: &TokenStream,
+    ) -> TokenStream {
+        let (ident, walk) = (&ty.ident, ty.method("walk"));
+        let arm = |kind: &Kind| {
+            let (variant, method) = (&kind.variant, kind.method(prefix));
+            quote!(#ident::#variant(node) => #walker.#method(node))
+        };
+        let (guard, arms) = (stack_guard(quote!(#walk(#walker, node))), ty.kinds.iter().map(arm));
+        let all = quote!(#guard match node { #(#arms,)* });
+        let leaves: Vec<_> = ty.kinds.iter().filter(|kind| self.is_leaf(kind)).map(arm).collect();
+        if self.is_outer(ty) {
+            quote!(Node::as_node(&*node).prefetch(); #all)
+        } else if leaves.is_empty() || leaves.len() == ty.kinds.len() {
+            all
+        } else {
+            quote! {
+                #[inline(never)]
+                fn descend #signature { #all }
+                match node { #(#leaves,)* _ => descend(#walker, node) }
+            }
+        }
+    }
 }
 
 /// The first statement of a walk that may go deep, where `again` calls that walk.

@@ -92,6 +92,14 @@ fn methods(variants: &[Variant<'_>]) -> TokenStream {
             quote!((Self::#name(node), #index) => Reflect::value(&node.#field))
         })
     });
+    let each_member = variants.iter().map(|variant| match (variant, variant.name()) {
+        (Variant::Struct(kind), name) if kind.stored().next().is_some() => {
+            let (indices, fields) =
+                ((0..).map(Literal::usize_unsuffixed), kind.stored().map(|field| &field.ident));
+            quote!(Self::#name(node) => { #(each(NodeKind::#name, #indices, Reflect::value(&node.#fields))?;)* })
+        }
+        (_, name) => quote!(Self::#name(_) => {}),
+    });
     quote! {
         impl<'t, 'a> NodeRef<'t, 'a> {
             /// The node's constructor or product.
@@ -114,6 +122,16 @@ fn methods(variants: &[Variant<'_>]) -> TokenStream {
             /// The field at `index`. Attributes other than a position follow the fields.
             pub(super) fn member(self, index: usize) -> Value<'t, 'a> {
                 match (self, index) { #(#members,)* _ => Value::None }
+            }
+
+            #[inline(always)]
+            #[allow(unused_mut, unused_variables, reason = "a grammar may have no fields")]
+            pub(super) fn try_each_member<E>(
+                self,
+                mut each: impl FnMut(NodeKind, usize, Value<'t, 'a>) -> Result<(), E>,
+            ) -> Result<(), E> {
+                match self { #(#each_member,)* }
+                Ok(())
             }
         }
     }

@@ -19,6 +19,7 @@ edition = "2024"
 
 [dependencies]
 bumpalo = "3.19"
+prefetch-index = "0.2"
 ryu = "1"
 self_cell = "1.2"
 stacker = "0.1.21"

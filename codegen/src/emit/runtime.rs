@@ -14,7 +14,7 @@ const FOR_NODES: &[(&str, &str)] = runtime_files!(
     "copy.rs" "debug.rs" "draft.rs" "edit.rs" "equality.rs" "flow.rs" "foreign.rs" "node_traits.rs"
     "path.rs" "reflect.rs" "tree.rs" "stored/binary.rs" "stored/compact.rs" "stored/constant.rs"
     "stored/error.rs" "stored/item.rs" "stored/json.rs" "stored/mod.rs" "stored/named.rs"
-    "stored/reader.rs" "stored/write.rs"
+    "stored/reader.rs" "stored/text.rs" "stored/write.rs"
 );
 
 /// Each file's path and text.

@@ -42,7 +42,7 @@ pub(super) fn generate(grammar: &Grammar) -> TokenStream {
 }
 
 fn transforms(grammar: &Grammar, ty: &Type) -> Vec<(TokenStream, TokenStream)> {
-    let (ident, walk) = (&ty.ident, ty.method("walk"));
+    let walk = ty.method("walk");
     let guard = grammar.needs_guard(ty).then(|| stack_guard(quote!(#walk(transformer, node))));
     let constructor = |kind: &Kind, guard: Option<&TokenStream>| {
         let body = edit_children(grammar, kind).map(|edits| quote!(#guard #edits));
@@ -50,16 +50,14 @@ fn transforms(grammar: &Grammar, ty: &Type) -> Vec<(TokenStream, TokenStream)> {
     };
     match ty.shape {
         Shape::Sum => {
-            let arms = ty.kinds.iter().map(|kind| {
-                let (variant, transform) = (&kind.variant, kind.method("transform"));
-                quote!(#ident::#variant(node) => transformer.#transform(node))
-            });
+            let rust = ty.rust();
+            let signature = quote!(<'a, X: Transformer<'a> + ?Sized>(transformer: &mut X, node: &mut #rust) -> Edited<'a, #rust>);
             let whole = transform(
                 ty,
                 &ty.name,
                 &ty.stem,
                 ty.rust(),
-                Some(quote!(#guard match node { #(#arms,)* })),
+                Some(grammar.dispatch(ty, &quote!(transformer), "transform", &signature)),
             );
             [whole].into_iter().chain(ty.kinds.iter().map(|kind| constructor(kind, None))).collect()
         }

@@ -100,27 +100,28 @@ impl Emitter<'_> {
         if self.is_mut { unique } else { shared }
     }
 
+    fn borrowed(&self, rust: &TokenStream) -> TokenStream {
+        self.pick(quote!(&'t #rust), quote!(&mut #rust))
+    }
+
+    /// Those of a `walk_` function.
+    fn generics(&self) -> TokenStream {
+        self.pick(
+            quote!(<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>),
+            quote!(<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>),
+        )
+    }
+
     fn visits(&self, ty: &Type) -> Vec<Visit> {
         let (ident, rust) = (&ty.ident, ty.rust());
         let arms = ty.kinds.iter().map(|kind| {
             let (variant, visit) = (&kind.variant, kind.method("visit"));
-            if ty.is_simple() {
-                quote!(#ident::#variant => visitor.#visit())
-            } else {
-                quote!(#ident::#variant(node) => visitor.#visit(node))
-            }
+            quote!(#ident::#variant => visitor.#visit())
         });
         let walk = ty.method("walk");
         let guard = self.grammar.needs_guard(ty).then(|| stack_guard(quote!(#walk(visitor, node))));
-        let whole = |body| {
-            self.descent(
-                &ty.name,
-                ty.method("visit"),
-                ty.method("walk"),
-                &rust,
-                Some(quote!(#guard #body)),
-            )
-        };
+        let whole =
+            |body| self.descent(&ty.name, ty.method("visit"), ty.method("walk"), &rust, Some(body));
         match &ty.shape {
             Shape::Primitive(_) => {
                 vec![leaf(&ty.name, ty.method("visit"), self.primitive_parameter(ty))]
@@ -132,7 +133,12 @@ impl Emitter<'_> {
             }
             Shape::Sum => {
                 let constructors = ty.kinds.iter().map(|kind| self.constructor(kind, None));
-                [whole(quote!(match node { #(#arms,)* }))].into_iter().chain(constructors).collect()
+                let (generics, node) = (self.generics(), self.borrowed(&rust));
+                let signature = quote!(#generics(visitor: &mut V, node: #node) -> R);
+                [whole(self.grammar.dispatch(ty, &quote!(visitor), "visit", &signature))]
+                    .into_iter()
+                    .chain(constructors)
+                    .collect()
             }
             Shape::Struct => {
                 ty.kinds.iter().map(|kind| self.constructor(kind, guard.as_ref())).collect()
@@ -194,13 +200,10 @@ impl Emitter<'_> {
         rust: &TokenStream,
         body: Option<TokenStream>,
     ) -> Visit {
-        let node = self.pick(quote!(&'t #rust), quote!(&mut #rust));
+        let (generics, node) = (self.generics(), self.borrowed(rust));
         let visit_docs = doc(format!("Visits `{name}`."));
         let method = quote!(#visit_docs #[inline] fn #visit(&mut self, node: #node) -> R { #walk(self, node) });
-        let generics = self.pick(
-            quote!(<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>),
-            quote!(<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>),
-        );
+
         let walk_docs = doc(format!("Descends into `{name}`."));
         let walk = match body {
             Some(body) => {

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import json
+import math
 from typing import Any
 
 from json_form import decode_object
@@ -87,7 +88,9 @@ def outcome(code: Any) -> str:
 def same_value(request: bytes) -> str:
     """Evaluates a built tree, given as JSON, and the text that follows it on the next line."""
     stored, text = request.decode().split("\n", 1)
-    tree = ast.fix_missing_locations(json.loads(stored, object_hook=decode_object))
+    # A NaN's sign is not kept. The text's is that of `1e309 - 1e309`, which depends on the processor.
+    signed = stored.replace('"nan"', '"-nan"') if math.copysign(1, math.inf - math.inf) < 0 else stored
+    tree = ast.fix_missing_locations(json.loads(signed, object_hook=decode_object))
     try:
         expected, found = outcome(tree), outcome(text)
     except SyntaxError as error:

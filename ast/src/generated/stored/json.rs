@@ -15,7 +15,6 @@ use super::error::ReadError;
 use super::item::Readable;
 use super::named::Any;
 use super::reader::Reader;
-use super::write::Stored;
 
 /// The JSON Schema of a tree.
 pub const SCHEMA: &str = include_str!("../schema.json");
@@ -28,11 +27,11 @@ pub const SCHEMA: &str = include_str!("../schema.json");
 ///
 /// If the writer fails.
 pub fn to_writer<'a>(
-    writer: impl io::Write,
+    mut writer: impl io::Write,
     node: impl Node<'a>,
     version: Option<Version>,
 ) -> io::Result<()> {
-    Ok(serde_json::to_writer(writer, &Stored::root(node.as_node(), version))?)
+    super::text::write(&mut writer, node.as_node(), version)
 }
 
 /// Reads a tree whose root is a `T`.

@@ -23,8 +23,12 @@ pub(super) struct Stored<'t, 'a> {
 }
 
 impl<'t, 'a> Stored<'t, 'a> {
-    pub(super) fn root(node: NodeRef<'t, 'a>, version: Option<Version>) -> Self {
+    fn root(node: NodeRef<'t, 'a>, version: Option<Version>) -> Self {
         Self { value: Value::Node(node), quantity: Quantity::One, version }
+    }
+
+    pub(super) fn primitive(value: Value<'t, 'a>) -> Self {
+        Self { value, quantity: Quantity::One, version: None }
     }
 
     fn inner(&self, value: Value<'t, 'a>, quantity: Quantity) -> Self {
