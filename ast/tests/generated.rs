@@ -109,9 +109,13 @@ record! {
 fn each_traversal_reaches_every_field_of_every_kind() {
     let mut filled = HashSet::new();
     let fields: usize = NodeKind::ALL.iter().map(|kind| kind.fields().len()).sum();
-    for seed in 0..400 {
-        let roots = FieldType::Mod.kinds();
-        let written = RandomTrees::new(seed).node(roots[seed as usize % roots.len()], 5);
+    for seed in 0..5000 {
+        if seed >= 100 && filled.len() == fields {
+            break;
+        }
+        // Most kinds are found only in statements.
+        let root = FieldType::Mod.kinds().get(seed as usize % 16).unwrap_or(&NodeKind::Module);
+        let written = RandomTrees::new(seed).node(*root, 5);
         let mut expected = Vec::new();
         expected_walk(FieldType::Mod, &written, &mut expected, &mut filled);
 

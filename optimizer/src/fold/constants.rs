@@ -115,7 +115,7 @@ impl<'a> Folder<'a> {
     /// Folds `a + b + c + …` with no partial sums, which would take quadratic memory.
     pub(super) fn fold_sum(&mut self, expr: &mut Expr<'a>, place: Place) {
         let mut terms = Vec::new();
-        self.gather_terms(expr, place, &mut terms);
+        stack::guard(|| self.gather_terms(expr, place, &mut terms));
         self.add_up(expr, place, &terms);
     }
 

@@ -79,6 +79,18 @@ fn deep_brackets() {
 }
 
 #[test]
+fn a_built_tree_that_leans_to_the_right() {
+    let arena = Arena::new();
+    let b = pyast::Builder::new(&arena);
+    let add = |left, right| b.bin_op(left, pyast::Operator::Add, right).finish();
+    let one = || b.constant(1).finish();
+    let sum = (0..TERMS).fold(one(), |rest, _| add(add(one(), one()), rest));
+    let mut tree = b.expression(sum).finish();
+    optimize(&arena, &mut tree, &Options::full());
+    assert_eq!(unparse(&tree), "90001");
+}
+
+#[test]
 fn huge_results_are_never_computed() {
     folds("9 ** 9 ** 9 ** 9", "9 ** 9 ** 387420489");
     keeps(
