@@ -9,16 +9,17 @@ impl Validator {
     pub(super) fn statements(&mut self, statements: &[Stmt<'_>]) {
         for statement in statements {
             self.position(statement, statement.span());
-            self.descend(statement, |this| this.statement(statement.as_node()));
+            self.descend(statement, |this| this.statement(statement));
         }
     }
 
     #[inline]
-    fn statement(&mut self, node: NodeRef<'_, '_>) {
-        match node {
-            NodeRef::FunctionDef(function) => self.function(function.into()),
-            NodeRef::AsyncFunctionDef(function) => self.function(function.into()),
-            NodeRef::ClassDef(class) => {
+    fn statement(&mut self, statement: &Stmt<'_>) {
+        let node = statement.as_node();
+        match statement {
+            Stmt::FunctionDef(function) => self.function((&**function).into()),
+            Stmt::AsyncFunctionDef(function) => self.function((&**function).into()),
+            Stmt::ClassDef(class) => {
                 self.name(node, class.name);
                 self.body(node, class.body);
                 self.type_parameters(class.type_params);
@@ -26,13 +27,13 @@ impl Validator {
                 self.keywords(class.keywords);
                 self.loads(&*class.decorator_list);
             }
-            NodeRef::Return(statement) => self.loads(&statement.value),
-            NodeRef::Delete(delete) => self.targets(node, delete.targets, ExprContext::Del),
-            NodeRef::Assign(assign) => {
+            Stmt::Return(statement) => self.loads(&statement.value),
+            Stmt::Delete(delete) => self.targets(node, delete.targets, ExprContext::Del),
+            Stmt::Assign(assign) => {
                 self.targets(node, assign.targets, ExprContext::Store);
                 self.load(&assign.value);
             }
-            NodeRef::TypeAlias(alias) => {
+            Stmt::TypeAlias(alias) => {
                 if !alias.name.is_name() {
                     self.report(node, Class::TypeError, "TypeAlias with non-Name name".into());
                 }
@@ -40,11 +41,11 @@ impl Validator {
                 self.type_parameters(alias.type_params);
                 self.load(&alias.value);
             }
-            NodeRef::AugAssign(assign) => {
+            Stmt::AugAssign(assign) => {
                 self.expression(&assign.target, ExprContext::Store);
                 self.load(&assign.value);
             }
-            NodeRef::AnnAssign(assign) => {
+            Stmt::AnnAssign(assign) => {
                 if assign.simple != 0 && !assign.target.is_name() {
                     let message = "AnnAssign with simple non-Name target";
                     self.report(node, Class::TypeError, message.into());
@@ -53,17 +54,17 @@ impl Validator {
                 self.loads(&assign.value);
                 self.load(&assign.annotation);
             }
-            NodeRef::For(statement) => self.for_loop(statement.into()),
-            NodeRef::AsyncFor(statement) => self.for_loop(statement.into()),
-            NodeRef::While(statement) => {
+            Stmt::For(statement) => self.for_loop((&**statement).into()),
+            Stmt::AsyncFor(statement) => self.for_loop((&**statement).into()),
+            Stmt::While(statement) => {
                 self.branches(node, &statement.test, statement.body, statement.orelse)
             }
-            NodeRef::If(statement) => {
+            Stmt::If(statement) => {
                 self.branches(node, &statement.test, statement.body, statement.orelse)
             }
-            NodeRef::With(statement) => self.with(statement.into()),
-            NodeRef::AsyncWith(statement) => self.with(statement.into()),
-            NodeRef::Match(statement) => {
+            Stmt::With(statement) => self.with((&**statement).into()),
+            Stmt::AsyncWith(statement) => self.with((&**statement).into()),
+            Stmt::Match(statement) => {
                 self.load(&statement.subject);
                 self.filled(node, "cases", statement.cases);
                 for case in &*statement.cases {
@@ -72,23 +73,23 @@ impl Validator {
                     self.body(case.as_node(), case.body);
                 }
             }
-            NodeRef::Raise(raise) => {
+            Stmt::Raise(raise) => {
                 let is_whole = raise.exc.is_some() || raise.cause.is_none();
                 self.require(is_whole, node, "Raise with cause but no exception");
                 self.loads(raise.exc.iter().chain(&raise.cause));
             }
-            NodeRef::Try(statement) => self.try_statement(statement.into()),
-            NodeRef::TryStar(statement) => self.try_statement(statement.into()),
-            NodeRef::Assert(assert) => self.loads([&assert.test].into_iter().chain(&assert.msg)),
-            NodeRef::Import(import) => self.aliases(node, import.names),
-            NodeRef::ImportFrom(import) => {
+            Stmt::Try(statement) => self.try_statement((&**statement).into()),
+            Stmt::TryStar(statement) => self.try_statement((&**statement).into()),
+            Stmt::Assert(assert) => self.loads([&assert.test].into_iter().chain(&assert.msg)),
+            Stmt::Import(import) => self.aliases(node, import.names),
+            Stmt::ImportFrom(import) => {
                 self.require(import.level.unwrap_or(0) >= 0, node, "Negative ImportFrom level");
                 self.aliases(node, import.names);
             }
-            NodeRef::Global(statement) => self.filled(node, "names", statement.names),
-            NodeRef::Nonlocal(statement) => self.filled(node, "names", statement.names),
-            NodeRef::Expr(statement) => self.load(&statement.value),
-            _ => {}
+            Stmt::Global(statement) => self.filled(node, "names", statement.names),
+            Stmt::Nonlocal(statement) => self.filled(node, "names", statement.names),
+            Stmt::Expr(statement) => self.load(&statement.value),
+            Stmt::Pass(_) | Stmt::Break(_) | Stmt::Continue(_) => {}
         }
     }
 

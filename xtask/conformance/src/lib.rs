@@ -78,3 +78,15 @@ struct GeneratorPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/optimizer.md")]
 struct OptimizerPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/checking.md")]
+struct CheckingPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/compiler.md")]
+struct CompilerPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadmePage;
