@@ -826,7 +826,7 @@ pub fn walk_stmt<'a, X: Transformer<'a> + ?Sized>(
     transformer: &mut X,
     node: &mut Stmt<'a>,
 ) -> Edited<'a, Stmt<'a>> {
-    Node::as_node(&*node).prefetch();
+    <Stmt as Node>::as_node(node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(transformer, node));
     }
@@ -1696,7 +1696,7 @@ pub fn walk_pattern<'a, X: Transformer<'a> + ?Sized>(
     transformer: &mut X,
     node: &mut Pattern<'a>,
 ) -> Edited<'a, Pattern<'a>> {
-    Node::as_node(&*node).prefetch();
+    <Pattern as Node>::as_node(node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(transformer, node));
     }

@@ -853,7 +853,7 @@ pub fn walk_stmt<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor: &mut V,
     node: &'t Stmt<'a>,
 ) -> R {
-    Node::as_node(&*node).prefetch();
+    <Stmt as Node>::as_node(node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(visitor, node));
     }
@@ -1859,7 +1859,7 @@ pub fn walk_pattern<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor: &mut V,
     node: &'t Pattern<'a>,
 ) -> R {
-    Node::as_node(&*node).prefetch();
+    <Pattern as Node>::as_node(node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(visitor, node));
     }

@@ -867,7 +867,7 @@ pub fn walk_stmt<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
     visitor: &mut V,
     node: &mut Stmt<'a>,
 ) -> R {
-    Node::as_node(&*node).prefetch();
+    <Stmt as Node>::as_node(node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(visitor, node));
     }
@@ -1985,7 +1985,7 @@ pub fn walk_pattern<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
     visitor: &mut V,
     node: &mut Pattern<'a>,
 ) -> R {
-    Node::as_node(&*node).prefetch();
+    <Pattern as Node>::as_node(node).prefetch();
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(visitor, node));
     }

@@ -181,7 +181,7 @@ impl Grammar {
         let all = quote!(#guard match node { #(#arms,)* });
         let leaves: Vec<_> = ty.kinds.iter().filter(|kind| self.is_leaf(kind)).map(arm).collect();
         if self.is_outer(ty) {
-            quote!(Node::as_node(&*node).prefetch(); #all)
+            quote!(<#ident as Node>::as_node(node).prefetch(); #all)
         } else if leaves.is_empty() || leaves.len() == ty.kinds.len() {
             all
         } else {

@@ -152,7 +152,7 @@ impl<'a> Folder<'a> {
     /// Removes the dead part of a statement. If its header goes too, this returns what is left.
     fn dissolve(&mut self, statement: &mut Stmt<'a>) -> Option<Block<'a>> {
         let (rule, span) = (self.rule_for(statement)?, statement.span());
-        let before = self.report.is_some().then(|| header(statement)).unwrap_or_default();
+        let before = if self.report.is_some() { header(statement) } else { String::new() };
         let survivors = match statement {
             Stmt::If(node) if truth_of(&node.test)? => {
                 self.discard_block(span, node.orelse).then_some(&mut node.body)?

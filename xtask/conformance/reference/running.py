@@ -2,7 +2,6 @@
 
 import builtins
 import contextlib
-import inspect
 import io
 import json
 import marshal
@@ -65,10 +64,10 @@ def run(defined: Any) -> None:
         closure = set(defined.__code__.co_freevars) - {"__conditional_annotations__"}
         print(defined.__doc__, sorted(closure))
         result = defined()
-        if inspect.isgenerator(result) or inspect.iscoroutine(result):
+        if hasattr(result, "send"):
             while True:
                 print(type(result).__name__, result.send(None))
-        while inspect.isasyncgen(result):
+        while hasattr(result, "asend"):
             with contextlib.suppress(StopIteration):
                 print("async", result.asend(None).send(None))
         print("returned", result)

@@ -88,8 +88,10 @@ def outcome(code: Any) -> str:
 def same_value(request: bytes) -> str:
     """Evaluates a built tree, given as JSON, and the text that follows it on the next line."""
     stored, text = request.decode().split("\n", 1)
-    # A NaN's sign is not kept. The text's is that of `1e309 - 1e309`, which depends on the processor.
-    signed = stored.replace('"nan"', '"-nan"') if math.copysign(1, math.inf - math.inf) < 0 else stored
+    # A NaN's sign is not kept. That of the text, `1e309 - 1e309`, depends on the processor.
+    signed = (
+        stored.replace('"nan"', '"-nan"') if math.copysign(1, math.inf - math.inf) < 0 else stored
+    )
     tree = ast.fix_missing_locations(json.loads(signed, object_hook=decode_object))
     try:
         expected, found = outcome(tree), outcome(text)
