@@ -1,4 +1,4 @@
-"""The small functions of the `ast` module. Each gives one line for each node that it is tried on."""
+"""The small functions of the `ast` module. Each gives a line for each node that it is tried on."""
 
 import ast
 import io
@@ -130,7 +130,7 @@ def compare(source: bytes) -> str:
     last, lines = dict[str, ast.AST](), []
     nodes, twins = ast.walk(parse(source)), ast.walk(parse(source))
     with unlimited():
-        for node, twin in zip(nodes, twins):
+        for node, twin in zip(nodes, twins, strict=False):
             other = last.get(kind(node), twin)
             last[kind(node)] = node
             plain = ast.compare(node, other)

@@ -105,7 +105,7 @@ def _execute(code: CodeType) -> str:
 
 
 def behaviour(request: bytes) -> str:
-    """The request is a count of `-O`, then `s` and source, `t` and JSON, or `m` and marshalled code.
+    """The request is a count of `-O`, then `s` and source, `t` and JSON, or `m` and marshal data.
 
     The answer's first line lists the compiler's warnings.
     """
