@@ -49,7 +49,7 @@ pub fn docstring_of<'a>(body: &[Stmt<'a>]) -> Option<Str<'a>> {
 ///
 /// Unlike [`get_docstring`], it keeps empty lines.
 pub fn compiled_docstring<'a>(arena: &'a Arena, text: Str<'a>) -> Str<'a> {
-    let plain = text.as_str().filter(|text| !text.contains('\t'));
+    let plain = text.as_str().filter(|text| memchr::memchr(b'\t', text.as_bytes()).is_none());
     let Some(plain) = plain else {
         let expanded = expand_tabs(text);
         let lines = || expanded.split_inclusive(|&point| point == LINE_FEED);
@@ -62,7 +62,13 @@ pub fn compiled_docstring<'a>(arena: &'a Arena, text: Str<'a>) -> Str<'a> {
     if !plain.starts_with(' ') && !plain.contains('\n') {
         return text;
     }
-    let lines: Vec<_> = plain.split_inclusive('\n').collect();
+    let (mut lines, mut rest) = (Vec::with_capacity(16), plain);
+    while !rest.is_empty() {
+        let line;
+        (line, rest) =
+            rest.split_at(memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |end| end + 1));
+        lines.push(line);
+    }
     let mut dedented = String::with_capacity(plain.len());
     for (line, cut) in lines.iter().zip(margins(lines.iter().map(|line| line.as_bytes()))) {
         dedented.push_str(&line[cut..]);

@@ -24,7 +24,6 @@ pub(crate) struct Assembler {
     jumps: Vec<Jump>,
     /// For each number of jumps from the start, the `EXTENDED_ARG`s that they need.
     growth: Vec<u32>,
-    bytecode: Vec<u8>,
     lines: LineWriter,
     exceptions: Vec<u8>,
 }
@@ -56,20 +55,23 @@ fn extensions(arg: u32) -> u32 {
 impl Assembler {
     /// Fills in the bytecode and the tables of `code`.
     pub(crate) fn assemble<'a>(&mut self, arena: &'a Arena, graph: &Graph, code: &mut Code<'a>) {
-        self.lay_out(graph);
+        let end = self.lay_out(graph);
         if (0..PATIENCE).all(|_| self.measure_jumps()) {
             // From the shortest forms jumps can only grow, so that they must come to rest.
             self.jumps.iter_mut().for_each(|jump| jump.arg = 0);
             while self.measure_jumps() {}
         }
-        self.write(graph, code.first_line);
-        code.bytecode = arena.slice(&self.bytecode);
+        // The caches stay zero.
+        let bytecode = arena.list(iter::repeat_n([0; 2], self.offset(end) as usize));
+        self.write(graph, code.first_line, bytecode);
+        code.bytecode = bytecode.as_flattened();
         code.line_table = arena.slice(self.lines.finish());
         code.exception_table = arena.slice(&self.exceptions);
     }
 
     /// Places the blocks and the jumps as if each jump's argument fitted a byte.
-    fn lay_out(&mut self, graph: &Graph) {
+    /// Returns the place after the last.
+    fn lay_out(&mut self, graph: &Graph) -> Place {
         self.jumps.clear();
         self.places.clear();
         self.places.resize(graph.block_capacity(), None);
@@ -78,19 +80,31 @@ impl Assembler {
             self.places[block.index()] =
                 Some(Place { offset, index, jumps_before: self.jumps.len() });
             index += graph.instructions(block).len() as u32;
-            for instruction in graph.instructions(block) {
-                let Some(target) = instruction.target() else {
-                    offset += 1 + extensions(instruction.arg) + instruction.opcode.cache_units();
-                    continue;
-                };
+            let instructions = graph.instructions(block);
+            offset += instructions
+                .iter()
+                .map(|it| 1 + extensions(it.arg) + it.opcode.cache_units())
+                .sum::<u32>();
+            let (ending, units_after) = match instructions {
+                [.., jump, last] if last.opcode == Opcode::NotTaken => (Some(jump), 1),
+                _ => (instructions.last(), 0),
+            };
+            if let Some(instruction) = ending
+                && let Some(target) = instruction.target()
+            {
                 let opcode = match (instruction.opcode, self.places[target.index()]) {
                     (Opcode::Jump | Opcode::JumpNoInterrupt, None) => Opcode::JumpForward,
                     (Opcode::Jump, _) => Opcode::JumpBackward,
                     (Opcode::JumpNoInterrupt, _) => Opcode::JumpBackwardNoInterrupt,
                     (opcode, _) => opcode,
                 };
-                offset += 1 + opcode.cache_units();
-                let end = Place { offset, index, jumps_before: self.jumps.len() + 1 };
+                offset = offset - extensions(instruction.arg) - instruction.opcode.cache_units()
+                    + opcode.cache_units();
+                let end = Place {
+                    offset: offset - units_after,
+                    index,
+                    jumps_before: self.jumps.len() + 1,
+                };
                 self.jumps.push(Jump { opcode, arg: 0, target, end });
             }
         }
@@ -98,6 +112,7 @@ impl Assembler {
         for jump in &mut self.jumps {
             jump.arg = self.places[jump.target.index()].map_or(0, |place| place.index);
         }
+        Place { offset, index, jumps_before: self.jumps.len() }
     }
 
     /// Gives each jump its distance, and tells whether the size of one has changed by that.
@@ -127,8 +142,7 @@ impl Assembler {
         self.places[block.index()].map_or(0, |place| self.offset(place))
     }
 
-    fn write(&mut self, graph: &Graph, first_line: i32) {
-        self.bytecode.clear();
+    fn write(&mut self, graph: &Graph, first_line: i32, bytecode: &mut [[u8; 2]]) {
         self.exceptions.clear();
         self.lines.start(first_line);
         let (mut offset, mut jumps) = (0, 0);
@@ -147,7 +161,7 @@ impl Assembler {
                 if span.lineno < 0 {
                     span = borrowed_span(graph, block, index);
                 }
-                let units = write_instruction(&mut self.bytecode, opcode, arg);
+                let units = write_instruction(&mut bytecode[offset as usize..], opcode, arg);
                 self.lines.add(span, units);
                 offset += units;
             }
@@ -165,21 +179,15 @@ impl Assembler {
 
 /// Writes an instruction with its `EXTENDED_ARG`s and its cache, and returns the number of units.
 #[inline]
-fn write_instruction(bytecode: &mut Vec<u8>, opcode: Opcode, arg: u32) -> u32 {
-    let byte = |opcode: Opcode| opcode.byte().unwrap_or_default();
-    let (mut units, end) = (1 + opcode.cache_units(), bytecode.len());
+fn write_instruction(units: &mut [[u8; 2]], opcode: Opcode, arg: u32) -> u32 {
+    let (byte, last) = (|opcode: Opcode| opcode.byte().unwrap_or_default(), extensions(arg));
     if arg > 0xff {
-        for shift in (1..=extensions(arg)).rev() {
-            bytecode.extend([byte(Opcode::ExtendedArg), (arg >> (8 * shift)) as u8]);
+        for (unit, shift) in units.iter_mut().zip((1..=last).rev()) {
+            *unit = [byte(Opcode::ExtendedArg), (arg >> (8 * shift)) as u8];
         }
-        units += extensions(arg);
     }
-    // A write of a fixed length, which is then cut, is quicker than one of the cache's length.
-    let mut longest = [0; 32];
-    longest[..2].copy_from_slice(&[byte(opcode), arg as u8]);
-    bytecode.extend_from_slice(&longest);
-    bytecode.truncate(end + 2 * units as usize);
-    units
+    units[last as usize] = [byte(opcode), arg as u8];
+    last + 1 + opcode.cache_units()
 }
 
 /// The position of an instruction that has no line of its own.

@@ -3,8 +3,8 @@
 //! Both count in units of two bytes, and write numbers six bits to a byte. The top bit marks the
 //! first byte of an entry.
 
-use std::iter;
 use std::ops::Range;
+use std::{hint, iter};
 
 use pyast::Span;
 use pyast_optimizer::flow::{Handler, NOWHERE};
@@ -39,7 +39,10 @@ impl LineWriter {
 
     #[inline]
     pub(crate) fn add(&mut self, span: Span, units: u32) {
-        if span != self.pending.0 {
+        // One test for all four numbers, since which of them differs is hard to predict.
+        let Span { lineno, col_offset, end_lineno, end_col_offset } = self.pending.0;
+        let lines = (lineno ^ span.lineno) | (end_lineno ^ span.end_lineno);
+        if lines | (col_offset ^ span.col_offset) | (end_col_offset ^ span.end_col_offset) != 0 {
             self.flush();
             self.pending.0 = span;
         }
@@ -60,7 +63,7 @@ impl LineWriter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&mut self, span: Span, units: u8) {
         let Span { lineno, col_offset: column, end_lineno, end_col_offset: end_column } = span;
         let head = |form: u8| ENTRY | form << 3 | (units - 1);
@@ -69,28 +72,29 @@ impl LineWriter {
         }
         let step = lineno.wrapping_sub(self.line);
         self.line = lineno;
-        match (end_lineno == lineno, step, column, end_column) {
-            (true, 0, 0..80, _) if (column..column + 16).contains(&end_column) => {
-                let columns = (column % 8) << 4 | (end_column - column);
-                self.bytes.extend([head(column as u8 / 8), columns as u8]);
-            }
-            (true, 0..3, 0..128, 0..128) => {
-                self.bytes.extend([head(ONE_LINE + step as u8), column as u8, end_column as u8]);
-            }
-            _ if (column < 0 || end_column < 0) && (end_lineno == lineno || end_lineno < 0) => {
-                self.bytes.push(head(NO_COLUMNS));
-                self.number(signed(step));
-            }
-            _ => {
-                self.bytes.push(head(LONG));
-                self.number(signed(step));
-                for number in [
-                    end_lineno.wrapping_sub(lineno),
-                    column.wrapping_add(1),
-                    end_column.wrapping_add(1),
-                ] {
-                    self.number(number as u32);
-                }
+        if (end_lineno == lineno)
+            & (0..3).contains(&step)
+            & (0..128).contains(&(column | end_column))
+        {
+            // These two forms take turns at random, so the choice is made without a branch.
+            let (column, width) = (column as u8, (end_column - column) as u8);
+            let is_short = (step == 0) & (column < 80) & (width < 16);
+            let short = [head(column / 8), (column % 8) << 4 | width, 0];
+            let one_line = [head(ONE_LINE + step as u8), column, end_column as u8];
+            self.bytes.extend(hint::select_unpredictable(is_short, short, one_line));
+            self.bytes.truncate(self.bytes.len() - usize::from(is_short));
+        } else if (column < 0 || end_column < 0) && (end_lineno == lineno || end_lineno < 0) {
+            self.bytes.push(head(NO_COLUMNS));
+            self.number(signed(step));
+        } else {
+            self.bytes.push(head(LONG));
+            self.number(signed(step));
+            for number in [
+                end_lineno.wrapping_sub(lineno),
+                column.wrapping_add(1),
+                end_column.wrapping_add(1),
+            ] {
+                self.number(number as u32);
             }
         }
     }

@@ -5,41 +5,44 @@ use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
+use wide::u8x16;
 
-/// Up to this many entries are searched one by one. Most scopes have no more.
-const UNINDEXED: usize = 12;
+/// Up to this many entries are found by their tags, with no table. Most scopes have no more.
+const UNINDEXED: usize = 16;
 
 /// A map from names that numbers them in the order of their insertion, as `co_names` does.
 #[derive(Clone, Debug)]
 pub struct NameMap<'a, V> {
     entries: Vec<Entry<'a, V>>,
+    tags: [u8; UNINDEXED],
     index: HashTable<u32>,
 }
 
 #[derive(Clone, Debug)]
 struct Entry<'a, V> {
     name: Cow<'a, str>,
-    hash: u32,
     value: V,
 }
 
 impl<V> Default for NameMap<'_, V> {
     fn default() -> Self {
-        Self { entries: Vec::new(), index: HashTable::new() }
+        Self { entries: Vec::new(), tags: [0; UNINDEXED], index: HashTable::new() }
     }
 }
 
 #[inline]
-fn hash_of(name: &str) -> u32 {
+fn hash_of(name: &str) -> u64 {
     let mut hasher = FxHasher::default();
     hasher.write(name.as_bytes());
-    hasher.finish() as u32
+    hasher.finish()
 }
 
-/// The table reads both ends of a hash.
+/// A byte that tells most names apart, and takes no branch on their length.
 #[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+fn tag_of(name: &str) -> u8 {
+    let byte = |index: usize| name.as_bytes().get(index).map_or(0, |&byte| usize::from(byte));
+    let length = name.len();
+    (byte(0) * 9 + byte(length / 2) * 5 + byte(length.wrapping_sub(1)) * 3 + length * 31) as u8
 }
 
 impl<'a, V> NameMap<'a, V> {
@@ -58,7 +61,22 @@ impl<'a, V> NameMap<'a, V> {
     /// The number of `name`.
     #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.find(name, hash_of(name))
+        let is_it =
+            |position: usize| self.entries.get(position).is_some_and(|entry| entry.name == name);
+        if self.entries.len() > UNINDEXED {
+            let found = self.index.find(hash_of(name), |&position| is_it(position as usize));
+            return found.map(|&position| position as usize);
+        }
+        let equal = u8x16::from_array(self.tags).simd_eq(u8x16::splat(tag_of(name)));
+        let mut candidates = equal.to_bitmask() & ((1 << self.entries.len()) - 1);
+        while candidates != 0 {
+            let position = candidates.trailing_zeros() as usize;
+            if is_it(position) {
+                return Some(position);
+            }
+            candidates &= candidates - 1;
+        }
+        None
     }
 
     /// The value of `name`.
@@ -82,9 +100,7 @@ impl<'a, V> NameMap<'a, V> {
     /// The number and value of `name`, which is added with `value` if it is new.
     #[inline]
     pub fn get_or_insert(&mut self, name: Cow<'a, str>, value: V) -> (usize, &mut V) {
-        let hash = hash_of(&name);
-        let position =
-            self.find(&name, hash).unwrap_or_else(|| self.push(Entry { name, hash, value }));
+        let position = self.position(&name).unwrap_or_else(|| self.push(name, value));
         (position, &mut self.entries[position].value)
     }
 
@@ -105,27 +121,23 @@ impl<'a, V> NameMap<'a, V> {
     }
 
     #[inline]
-    fn find(&self, name: &str, hash: u32) -> Option<usize> {
-        let is_it = |entry: &Entry<'a, V>| entry.hash == hash && entry.name == name;
-        if self.entries.len() <= UNINDEXED {
-            return self.entries.iter().position(is_it);
+    fn push(&mut self, name: Cow<'a, str>, value: V) -> usize {
+        let position = self.entries.len();
+        if position < UNINDEXED {
+            self.tags[position] = tag_of(&name);
         }
-        let found =
-            self.index.find(widen(hash), |&position| is_it(&self.entries[position as usize]));
-        found.map(|&position| position as usize)
-    }
-
-    #[inline]
-    fn push(&mut self, entry: Entry<'a, V>) -> usize {
-        self.entries.push(entry);
-        if self.entries.len() > UNINDEXED {
+        if position == 0 {
+            self.entries.reserve(UNINDEXED / 2);
+        }
+        self.entries.push(Entry { name, value });
+        if position >= UNINDEXED {
             self.extend_index();
         }
-        self.entries.len() - 1
+        position
     }
 
     fn extend_index(&mut self) {
-        let hash_at = |&position: &u32| widen(self.entries[position as usize].hash);
+        let hash_at = |&position: &u32| hash_of(&self.entries[position as usize].name);
         if self.index.is_empty() {
             self.index.reserve(4 * UNINDEXED, hash_at);
         }

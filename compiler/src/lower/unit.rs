@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::mem;
 
 use pyast::view::ComprehensionKind;
-use pyast::{Arena, Arguments, Span, StmtAnnAssign};
+use pyast::{Arena, Arguments, Constant, Span, StmtAnnAssign};
 use pyast_optimizer::NameMap;
 use pyast_optimizer::flow::{Builder, CodeId, Instruction, Intrinsic1, NOWHERE, Pool};
 use pyast_optimizer::symbols::{Binding, Flags, Scope, ScopeId, ScopeKind};
@@ -180,10 +180,12 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         let line = header.first_line;
         emit!(self, Span::new(if id == ScopeId::MODULE { 0 } else { line }, 0, line, 0); Resume(0));
         body(self);
-        if !header.returns_top {
-            self.load_none(NOWHERE);
+        // Even where it is not loaded, `None` takes its place among the constants.
+        let none = (!header.returns_top).then(|| self.unit.constants.add(Constant::None));
+        if self.unit.code.is_open() {
+            none.into_iter().for_each(|none| emit!(self, NOWHERE; LoadConst(none)));
+            emit!(self, NOWHERE; ReturnValue);
         }
-        emit!(self, NOWHERE; ReturnValue);
         if guards_iteration {
             self.bind(on_error);
             emit!(self, NOWHERE; CallIntrinsic1(Intrinsic1::StopiterationError), Reraise(1));

@@ -12,7 +12,7 @@ use std::fmt::{self, Display};
 use pyast::{Class, Diagnostic, Mod, Span, Version};
 
 use self::blocks::Block;
-use crate::symbols::{Scope, ScopeId, SymbolTable};
+use crate::symbols::{Detail, Scope, ScopeId, SymbolTable};
 use crate::{Future, Malformed, validate};
 
 /// Which Python to check for.
@@ -30,7 +30,8 @@ pub struct CheckOptions {
 pub struct Checked<'a> {
     /// Its future imports.
     pub future: Future,
-    /// Its scopes.
+    /// Its scopes, but for the empty one that Python gives to the annotations of a function that
+    /// has none.
     pub symbols: SymbolTable<'a>,
     /// Its `SyntaxWarning`s, apart from the parser's.
     pub warnings: Vec<Diagnostic>,
@@ -101,7 +102,7 @@ pub fn check<'a>(tree: &Mod<'a>, options: &CheckOptions) -> Result<Checked<'a>, 
 pub fn check_program<'a>(tree: &Mod<'a>, options: &CheckOptions) -> Result<Checked<'a>, Rejected> {
     let mut found = Vec::new();
     let future = Future::read(tree, &mut found);
-    let symbols = SymbolTable::build(tree, future, options.version, None, &mut found);
+    let symbols = SymbolTable::build(tree, future, options.version, Detail::Code, &mut found);
     let mut checker = Checker {
         symbols: &symbols,
         future,

@@ -18,6 +18,8 @@ pub struct Builder {
     start: usize,
     /// What that block holds so far.
     holds: Class,
+    /// Whether a label stands for its start.
+    is_labelled: bool,
 }
 
 impl Default for Builder {
@@ -39,12 +41,25 @@ impl Builder {
         graph.blocks.0.clear();
         graph.scratch.labels.clear();
         graph.holds = Class::NONE;
-        Self { graph, start: 0, holds: Class::NONE }
+        Self { graph, start: 0, holds: Class::NONE, is_labelled: false }
     }
 
     /// The instructions so far, with a spare `NOP` after each that ends a block.
     pub fn instructions(&self) -> &[Instruction] {
         &self.graph.code
+    }
+
+    /// Whether an instruction that is added now could run: the one before runs into it, or a label
+    /// stands for it.
+    pub fn is_open(&self) -> bool {
+        self.is_labelled
+            || self.graph.code.len() > self.start
+            || self
+                .graph
+                .blocks
+                .0
+                .last()
+                .is_none_or(|last| self.graph.code[last.range().end - 1].opcode.falls_through())
     }
 
     /// Makes a label that is not yet bound.
@@ -60,6 +75,7 @@ impl Builder {
         if self.graph.code.len() > self.start {
             self.end_block(0);
         }
+        self.is_labelled = true;
         let block = BlockId::new(self.graph.blocks.0.len() as u32);
         if let Some(place) = self.graph.scratch.labels.get_mut(label.0 as usize) {
             *place = Some(block);
@@ -138,7 +154,7 @@ impl Builder {
             ..Block::default()
         });
         *holds |= self.holds;
-        (self.start, self.holds) = (code.len(), Class::NONE);
+        (self.start, self.holds, self.is_labelled) = (code.len(), Class::NONE, false);
     }
 }
 

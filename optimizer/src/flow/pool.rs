@@ -118,10 +118,18 @@ impl<'a> Pool<'a> {
 
     #[inline]
     fn find_or_enter(&mut self, constant: &Const<'a>, fresh: u32) -> u32 {
-        if constant.holds_nan() {
-            return fresh;
-        }
-        let hash = FxBuildHasher.hash_one(constant) as u32;
+        // The commonest kinds go round the general test and hash, which recurse.
+        let hash = match *constant {
+            Const::Value(Constant::None) => 0,
+            Const::Value(Constant::Str(text)) if let Some(text) = text.as_str() => {
+                FxBuildHasher.hash_one(text)
+            }
+            Const::Value(Constant::Int(value)) if let Some(value) = value.as_i64() => {
+                FxBuildHasher.hash_one(value)
+            }
+            _ if constant.holds_nan() => return fresh,
+            _ => FxBuildHasher.hash_one(constant),
+        } as u32;
         let is_same = |&(other, index): &(u32, u32)| {
             other == hash && self.constants[index as usize] == *constant
         };

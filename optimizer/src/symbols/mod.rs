@@ -65,6 +65,16 @@ pub struct SymbolTable<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct NodeScopes(FxHashMap<NodeId, ScopeId>);
 
+/// How much a table records.
+pub(crate) enum Detail<'n> {
+    /// The scopes that have code: a function without annotations gets no scope for them.
+    Code,
+    /// All the scopes of Python's `symtable`.
+    Scopes,
+    /// Those, and the scope of each node.
+    Nodes(&'n mut NodeScopes),
+}
+
 impl NodeScopes {
     /// The scope in which a statement, expression or pattern runs.
     pub fn scope_of<'a>(&self, node: impl Node<'a>) -> Option<ScopeId> {
@@ -79,7 +89,7 @@ impl<'a> SymbolTable<'a> {
     ///
     /// The first misuse of a name or a scope. [`check`](crate::check) reports all of them.
     pub fn new(tree: &Mod<'a>, version: Version) -> Result<Self, Diagnostic> {
-        Self::or_first_error(tree, version, None)
+        Self::or_first_error(tree, version, Detail::Scopes)
     }
 
     /// Makes the table, and also records the scope of each node.
@@ -89,17 +99,17 @@ impl<'a> SymbolTable<'a> {
     /// As for [`SymbolTable::new`].
     pub fn with_nodes(tree: &Mod<'a>, version: Version) -> Result<(Self, NodeScopes), Diagnostic> {
         let mut nodes = NodeScopes::default();
-        Ok((Self::or_first_error(tree, version, Some(&mut nodes))?, nodes))
+        Ok((Self::or_first_error(tree, version, Detail::Nodes(&mut nodes))?, nodes))
     }
 
     fn or_first_error(
         tree: &Mod<'a>,
         version: Version,
-        nodes: Option<&mut NodeScopes>,
+        detail: Detail<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut errors = Vec::new();
         let future = Future::read(tree, &mut errors);
-        let table = Self::build(tree, future, version, nodes, &mut errors);
+        let table = Self::build(tree, future, version, detail, &mut errors);
         errors.into_iter().next().map_or(Ok(table), Err)
     }
 
@@ -107,10 +117,10 @@ impl<'a> SymbolTable<'a> {
         tree: &Mod<'a>,
         future: Future,
         version: Version,
-        nodes: Option<&mut NodeScopes>,
+        detail: Detail<'_>,
         errors: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (mut table, declarations) = collect::collect(tree, future, version, nodes, errors);
+        let (mut table, declarations) = collect::collect(tree, future, version, detail, errors);
         resolve::resolve(&mut table.scopes, &declarations, errors);
         table
     }

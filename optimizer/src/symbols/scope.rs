@@ -174,14 +174,16 @@ pub(super) struct Privacy<'a> {
 
 impl<'a> Scope<'a> {
     /// The name under which this scope knows `name`.
-    #[inline]
+    #[inline(always)]
     pub fn mangle<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        if name.starts_with("__") { self.mangle_private(name) } else { Cow::Borrowed(name) }
+    }
+
+    #[inline(never)]
+    fn mangle_private<'n>(&self, name: &'n str) -> Cow<'n, str> {
         let Privacy { class_name, only } = &self.privacy;
         match class_name {
-            Some(class_name)
-                if name.starts_with("__")
-                    && only.as_ref().is_none_or(|only| only.contains(name)) =>
-            {
+            Some(class_name) if only.as_ref().is_none_or(|only| only.contains(name)) => {
                 mangle(class_name, name)
             }
             _ => Cow::Borrowed(name),

@@ -17,6 +17,7 @@
 
 mod bench;
 mod benchmarks;
+mod process;
 mod trees;
 
 use std::env;

@@ -14,6 +14,14 @@ pub fn propagate_lines(graph: &mut Graph) {
     if !graph.holds.meets(Class::UNLOCATED) {
         return;
     }
+    if (0..graph.block_capacity() as u32).any(|number| needs_line(graph, BlockId::new(number))) {
+        locate_exits(graph);
+    }
+    graph.holds.remove(Class::UNLOCATED);
+    graph.for_each_block(propagate_from);
+}
+
+fn locate_exits(graph: &mut Graph) {
     graph.for_each_holding(Class::JUMP, copy_shared_exit);
     graph.for_each_block(|graph, block| {
         if let Some(next) = graph.blocks[block].next
@@ -23,8 +31,6 @@ pub fn propagate_lines(graph: &mut Graph) {
             graph.instructions_mut(next)[0].span = last.span;
         }
     });
-    graph.holds.remove(Class::UNLOCATED);
-    graph.for_each_block(propagate_from);
 }
 
 #[inline]

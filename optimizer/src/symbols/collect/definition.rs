@@ -6,7 +6,7 @@ use pyast::view::Function;
 use pyast::visit::Visitor;
 use pyast::{Arguments, Expr, Node, Span, StmtClassDef, StmtTypeAlias, TypeParam, Version};
 
-use super::{Collector, Flags, Place, Role, ScopeKind};
+use super::{Collector, Detail, Flags, Place, Role, ScopeKind};
 use crate::symbols::scope::Privacy;
 
 impl<'a> Collector<'_, 'a> {
@@ -157,6 +157,14 @@ impl<'a> Collector<'_, 'a> {
     fn signature_annotations(&mut self, function: Function<'_, 'a>) {
         let Function { node, span, args, .. } = function;
         let sees_class = self.shows_class();
+        if matches!(self.detail, Detail::Code)
+            && function.returns.is_none()
+            && args.parameters().all(|it| it.annotation.is_none())
+        {
+            let is_in_class = self.scope().kind == ScopeKind::Class;
+            self.scope().needs_class_dict |= is_in_class && !self.future.annotations;
+            return;
+        }
         self.open((node, Role::Annotations), ScopeKind::Annotation, "__annotate__", span, |this| {
             this.start_deferred(sees_class);
             let positional = args.posonlyargs.iter().chain(&*args.args);

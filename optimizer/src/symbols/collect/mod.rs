@@ -13,9 +13,7 @@ use pyast::{
 };
 
 use super::resolve::Declarations;
-use super::{
-    Flags, MAX_SCOPE_DEPTH, NodeScopes, Role, Scope, ScopeId, ScopeKind, Symbol, SymbolTable,
-};
+use super::{Detail, Flags, MAX_SCOPE_DEPTH, Role, Scope, ScopeId, ScopeKind, Symbol, SymbolTable};
 use crate::Future;
 use crate::check::syntax_error;
 
@@ -23,7 +21,7 @@ pub(super) fn collect<'a>(
     tree: &Mod<'a>,
     future: Future,
     version: Version,
-    nodes: Option<&mut NodeScopes>,
+    detail: Detail<'_>,
     errors: &mut Vec<Diagnostic>,
 ) -> (SymbolTable<'a>, Declarations<'a>) {
     let module = Scope::new(ScopeKind::Module, "top", Span::new(0, 0, 0, 0));
@@ -34,7 +32,7 @@ pub(super) fn collect<'a>(
         place: Place::default(),
         future,
         version,
-        nodes,
+        detail,
         errors,
     };
     collector.visit_mod(tree);
@@ -48,7 +46,7 @@ struct Collector<'c, 'a> {
     place: Place,
     future: Future,
     version: Version,
-    nodes: Option<&'c mut NodeScopes>,
+    detail: Detail<'c>,
     errors: &'c mut Vec<Diagnostic>,
 }
 
@@ -176,7 +174,7 @@ impl<'a> Collector<'_, 'a> {
 
     #[inline]
     fn record(&mut self, node: impl Node<'a>) {
-        if let Some(nodes) = &mut self.nodes {
+        if let Detail::Nodes(nodes) = &mut self.detail {
             nodes.0.insert(node.as_node().id(), self.current);
         }
     }

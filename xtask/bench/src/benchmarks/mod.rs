@@ -1,6 +1,7 @@
 //! The benchmarks. Each file registers its own.
 
 mod check;
+mod commands;
 mod compile;
 mod dump;
 mod json;

@@ -1,12 +1,13 @@
 //! What a maintainer and a downstream crate wait for: regenerating, and building.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use xtask_harness::{PYTHON_3_14, Python, workspace_root};
 
+use crate::process::{cargo, output};
 use crate::{Bench, Benchmark};
 
 inventory::submit!(Benchmark {
@@ -77,20 +78,4 @@ fn scratch_crate(name: &str, dependency: &str) -> Result<PathBuf> {
     fs::copy(workspace_root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
     output(&mut cargo(&folder, "fetch"))?;
     Ok(folder)
-}
-
-fn cargo(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.args(arguments.split(' ')).current_dir(folder);
-    command
-}
-
-fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(output.stdout)
 }
