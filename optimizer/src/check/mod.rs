@@ -100,8 +100,7 @@ pub fn check<'a>(tree: &Mod<'a>, options: &CheckOptions) -> Result<Checked<'a>, 
 ///
 /// All the errors of the program.
 pub fn check_program<'a>(tree: &Mod<'a>, options: &CheckOptions) -> Result<Checked<'a>, Rejected> {
-    let mut found = Vec::new();
-    let future = Future::read(tree, &mut found);
+    let (future, mut found) = (Future::of(tree), Vec::from_iter(pyast::future::errors(tree)));
     let symbols = SymbolTable::build(tree, future, options.version, Detail::Code, &mut found);
     let mut checker = Checker {
         symbols: &symbols,

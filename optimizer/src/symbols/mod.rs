@@ -107,8 +107,7 @@ impl<'a> SymbolTable<'a> {
         version: Version,
         detail: Detail<'_>,
     ) -> Result<Self, Diagnostic> {
-        let mut errors = Vec::new();
-        let future = Future::read(tree, &mut errors);
+        let (future, mut errors) = (Future::of(tree), Vec::from_iter(pyast::future::errors(tree)));
         let table = Self::build(tree, future, version, detail, &mut errors);
         errors.into_iter().next().map_or(Ok(table), Err)
     }

@@ -19,7 +19,7 @@ impl Validator {
         match pattern {
             Pattern::MatchValue(node) => self.matched_value(&node.value),
             Pattern::MatchSingleton(node) => {
-                let message = "MatchSingleton can only contain None, True and False";
+                let message = "MatchSingleton can only contain True, False and None";
                 self.require(is_singleton(node.value), pattern, message);
             }
             Pattern::MatchSequence(node) => self.patterns(node.patterns, true),

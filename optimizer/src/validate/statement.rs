@@ -183,7 +183,11 @@ impl Validator {
             );
         }
         for handler in view.handlers {
-            self.position(handler, handler.span);
+            // CPython overlooks the position of an `except*`.
+            match view.is_star {
+                true => self.any_position(handler.span),
+                false => self.position(handler, handler.span),
+            }
             self.loads(&handler.r#type);
             self.name(handler, handler.name.unwrap_or_default());
             self.body(handler.as_node(), handler.body);

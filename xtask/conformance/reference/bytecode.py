@@ -90,6 +90,7 @@ def difference(request: bytes) -> str:
 
 def listing(source: bytes) -> str:
     """What `dis` prints, without the addresses, and the items of sets, which vary between runs."""
+    code = _compile(source)
     with contextlib.redirect_stdout(io.StringIO()) as out, unlimited():
-        dis.dis(_compile(source))
+        dis.dis(code)
     return re.sub(r"(?m)( at 0x[0-9a-f]+, file|\(frozenset\(\{).*$", "", out.getvalue())

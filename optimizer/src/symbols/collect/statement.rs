@@ -1,10 +1,9 @@
 //! Statements that open no scope.
 
-use pyast::visit;
 use pyast::{Alias, Expr, Node, NodeRef, Span, Stmt, StmtAnnAssign, StmtImportFrom};
+use pyast::{future, visit};
 
 use super::{Collector, Flags, Place, ScopeId, ScopeKind};
-use crate::Future;
 
 impl<'a> Collector<'_, 'a> {
     #[inline]
@@ -94,7 +93,7 @@ impl<'a> Collector<'_, 'a> {
     fn import_from(&mut self, node: &StmtImportFrom<'a>) {
         self.import("from ... import", node.is_lazy, node.names, node.span);
         let start = (node.span.lineno, node.span.col_offset);
-        if Future::is_import(node)
+        if future::is_import(node)
             && self
                 .future
                 .last
