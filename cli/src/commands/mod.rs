@@ -19,7 +19,7 @@ pub(crate) enum Command {
     Optimize(optimize::Optimize),
     Symtable(symtable::Symtable),
     Dis(dis::Dis),
-    Compile(compile::Compile),
+    Compile(Box<compile::Compile>),
     Completions(completions::Completions),
 }
 

@@ -6,8 +6,7 @@ use serde::de::{self, DeserializeSeed, EnumAccess, SeqAccess, VariantAccess, Vis
 use serde::{Deserialize, Deserializer, Serializer};
 
 use super::super::reflect::{Quantity, Repr};
-use super::super::{Constant, Int, NodeKind, Str, stack};
-use super::super::Step;
+use super::super::{Constant, Int, NodeKind, Span, Step, Str, stack};
 use super::error::ReadErrorKind;
 use super::item::{FromItem, Item};
 use super::named;
@@ -176,14 +175,18 @@ impl<'de: 'r, 'r, 'a> Visitor<'de> for Fields<'_, 'r, 'a> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Item<'a>, A::Error> {
         let Self { reader, kind } = self;
         let start = reader.members.len();
-        for (index, field) in kind.fields().iter().chain(kind.attributes()).enumerate() {
-            let is_position = kind.has_span() && index >= kind.fields().len();
-            let quantity = if is_position { Quantity::One } else { field.quantity };
+        let other_attributes = if kind.has_span() { &[] } else { kind.attributes() };
+        for field in kind.fields().iter().chain(other_attributes) {
+            let quantity = field.quantity;
             match values.next_element_seed(Part { reader, repr: field.ty.repr(), quantity }) {
                 Ok(item) => reader.members.extend(item.map(|item| (field.name.into(), item))),
                 Err(error) => return Err(reader.within(Step::Field(field.name.into()), error)),
             }
         }
-        reader.node(kind, start)
+        let mut position = [None; 4];
+        for part in position.iter_mut().take(kind.attributes().len() - other_attributes.len()) {
+            *part = values.next_element()?;
+        }
+        reader.node(kind, start, Some(Span::from_attributes(position)))
     }
 }

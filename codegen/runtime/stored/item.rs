@@ -41,7 +41,9 @@ pub struct Nested<T>(pub(super) Vec<T>);
 
 impl<T> Drop for Nested<T> {
     fn drop(&mut self) {
-        stack::guard(|| self.0.clear());
+        if !self.0.is_empty() {
+            stack::guard(|| self.0.clear());
+        }
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::mem;
+use std::{mem, ptr};
 
 use serde::de;
 
 use super::super::reflect::{FieldInfo, Quantity};
 use super::super::{Arena, MAX_DEPTH, NodeKind, Span, stack};
-use super::construct::construct;
 use super::super::{Path, Step};
+use super::construct::construct;
 use super::error::{ReadError, ReadErrorKind};
 use super::item::{FromItem, Item, Mismatch, Nested, Problem, Readable};
 
@@ -92,13 +92,15 @@ impl<'r, 'a> Reader<'r, 'a> {
         })
     }
 
-    /// Makes a node from the members from `start` on, and removes them.
+    /// Makes a node from the members from `start` on, and removes them. Its position is among
+    /// them unless it is given.
     pub(super) fn node<E: de::Error>(
         &mut self,
         kind: NodeKind,
         start: usize,
+        span: Option<Span>,
     ) -> Result<Item<'a>, E> {
-        let mut members = Members { reader: self, kind, next_member: start, next_field: 0 };
+        let mut members = Members { reader: self, kind, span, next_member: start, next_field: 0 };
         let node = construct(kind, &mut members);
         let used = members.next_member;
         let node = node.map_err(|failure| self.fail::<E>(failure))?;
@@ -141,6 +143,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 pub(super) struct Members<'m, 'r, 'a> {
     reader: &'m mut Reader<'r, 'a>,
     kind: NodeKind,
+    span: Option<Span>,
     /// The members before this one have been handed out.
     next_member: usize,
     next_field: usize,
@@ -169,6 +172,9 @@ impl<'a> Members<'_, '_, 'a> {
 
     /// The position, of which any part may be left out.
     pub(super) fn span(&mut self) -> Result<Span, ReadErrorKind> {
+        if let Some(span) = self.span {
+            return Ok(span);
+        }
         let mut attributes = [None; 4];
         for attribute in attributes.iter_mut().take(self.kind.attributes().len()) {
             let (field, item) = self.next_item();
@@ -177,6 +183,7 @@ impl<'a> Members<'_, '_, 'a> {
         Ok(Span::from_attributes(attributes))
     }
 
+    #[inline]
     fn next_item(&mut self) -> (&'static FieldInfo, Option<Item<'a>>) {
         let fields = self.kind.fields();
         let field = fields
@@ -184,10 +191,13 @@ impl<'a> Members<'_, '_, 'a> {
             .unwrap_or_else(|| &self.kind.attributes()[self.next_field - fields.len()]);
         self.next_field += 1;
         let rest = &mut self.reader.members[self.next_member..];
-        let Some(place) = rest.iter().position(|(key, _)| key == field.name) else {
-            return (field, None);
-        };
-        rest.swap(0, place);
+        // The compact form gives the grammar's own names, in their order.
+        if !rest.first().is_some_and(|(key, _)| ptr::eq(&**key, field.name) || key == field.name) {
+            let Some(place) = rest.iter().position(|(key, _)| key == field.name) else {
+                return (field, None);
+            };
+            rest.swap(0, place);
+        }
         self.next_member += 1;
         (field, Some(mem::take(&mut rest[0].1)))
     }

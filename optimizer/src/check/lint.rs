@@ -3,7 +3,7 @@
 use pyast::{Cmpop, Constant, Expr, ExprCompare, ExprSubscript, StmtAssert};
 
 use super::Checker;
-use crate::fold::becomes_f_string;
+use crate::fold::{evident_type, is_debug};
 
 const MISSED_COMMA: &str = "perhaps you missed a comma?";
 
@@ -79,27 +79,4 @@ fn has_no_identity(expr: &Expr<'_>) -> bool {
         Expr::Tuple(node) => node.elts.iter().all(is_constant),
         _ => false,
     }
-}
-
-fn is_debug(expr: &Expr<'_>) -> bool {
-    expr.as_name().is_some_and(|name| name.id == "__debug__")
-}
-
-/// The name of the type that an expression has by its form alone.
-#[inline]
-fn evident_type(expr: &Expr<'_>) -> Option<&'static str> {
-    Some(match expr {
-        Expr::Name(_) if is_debug(expr) => "bool",
-        Expr::Constant(node) => node.value.type_name(),
-        Expr::Tuple(_) => "tuple",
-        Expr::List(_) | Expr::ListComp(_) => "list",
-        Expr::Dict(_) | Expr::DictComp(_) => "dict",
-        Expr::Set(_) | Expr::SetComp(_) => "set",
-        Expr::GeneratorExp(_) => "generator",
-        Expr::Lambda(_) => "function",
-        Expr::JoinedStr(_) | Expr::FormattedValue(_) => "str",
-        Expr::BinOp(node) if becomes_f_string(node) => "str",
-        Expr::TemplateStr(_) | Expr::Interpolation(_) => "string.templatelib.Template",
-        _ => return None,
-    })
 }

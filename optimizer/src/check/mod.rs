@@ -117,11 +117,6 @@ pub fn check_program<'a>(tree: &Mod<'a>, options: &CheckOptions) -> Result<Check
     }
 }
 
-#[cold]
-pub(crate) fn syntax_error(span: Span, message: impl Display) -> Diagnostic {
-    Diagnostic::new(Class::SyntaxError, message.to_string()).at(span)
-}
-
 /// Walks a tree in the order in which its code is generated, which decides the first error.
 struct Checker<'c, 't, 'a> {
     symbols: &'c SymbolTable<'a>,

@@ -20,7 +20,7 @@ use pyast::{Arena, Builder, Constant, Expr, Mod, Node, NodeId, Span, unparse};
 use rustc_hash::FxHashSet;
 
 pub use self::options::{Options, Rule, Rules};
-pub(crate) use self::percent::becomes_f_string;
+pub(crate) use self::place::{evident_type, is_debug};
 pub use self::report::{LeftAlone, Report, Rewrite};
 use self::scopes::Scope;
 use crate::Future;

@@ -57,7 +57,7 @@ impl<'a> Folder<'a> {
 }
 
 /// Whether CPython compiles `node` as an f-string.
-pub(crate) fn becomes_f_string(node: &ExprBinOp<'_>) -> bool {
+pub(super) fn becomes_f_string(node: &ExprBinOp<'_>) -> bool {
     node.op == Operator::Mod && pieces(&node.left, &node.right).is_some()
 }
 

@@ -3,7 +3,7 @@
 use pyast::value::{Warning, is_singleton};
 use pyast::{Constant, Expr};
 
-use super::becomes_f_string;
+use super::percent::becomes_f_string;
 use crate::evaluate::Refusal;
 
 /// Where an expression stands.

@@ -24,9 +24,10 @@ mod mangle;
 mod resolve;
 mod scope;
 
+use std::fmt::Display;
 use std::ops::Index;
 
-use pyast::{Diagnostic, Mod, Node, NodeId, Version};
+use pyast::{Class, Diagnostic, Mod, Node, NodeId, Span, Version};
 use rustc_hash::FxHashMap;
 
 pub use self::mangle::mangle;
@@ -133,6 +134,15 @@ impl<'a> SymbolTable<'a> {
     pub fn scopes(&self) -> impl ExactSizeIterator<Item = (ScopeId, &Scope<'a>)> {
         self.scopes.iter().enumerate().map(|(index, scope)| (ScopeId(index as u32), scope))
     }
+}
+
+/// As in CPython, a part of the place that is below zero is left out.
+#[cold]
+fn syntax_error(span: Span, message: impl Display) -> Diagnostic {
+    let error = Diagnostic::new(Class::SyntaxError, message.to_string()).at(span);
+    let [offset, end_lineno, end_offset] = [error.offset, error.end_lineno, error.end_offset]
+        .map(|part| part.filter(|&part| part >= 0));
+    Diagnostic { offset, end_lineno, end_offset, ..error }
 }
 
 /// Panics on the id of another, larger table.

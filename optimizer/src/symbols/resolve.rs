@@ -7,8 +7,7 @@ use pyast::view::ComprehensionKind;
 use pyast::{Diagnostic, Span, stack};
 use rustc_hash::FxHashMap;
 
-use super::{Binding, Flags, Scope, ScopeId, ScopeKind, Symbol};
-use crate::check::syntax_error;
+use super::{Binding, Flags, Scope, ScopeId, ScopeKind, Symbol, syntax_error};
 
 /// Where each name was first declared `global` or `nonlocal` in each scope.
 pub(super) type Declarations<'a> = FxHashMap<(ScopeId, Cow<'a, str>), Span>;
@@ -106,7 +105,7 @@ impl<'a> Resolver<'_, 'a> {
     fn binding(
         &mut self,
         id: ScopeId,
-        name: &Cow<'a, str>,
+        name: &str,
         flags: Flags,
         class: Option<ScopeId>,
     ) -> Binding {
@@ -131,7 +130,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     #[cold]
-    fn declared_binding(&mut self, id: ScopeId, name: &Cow<'a, str>, flags: Flags) -> Binding {
+    fn declared_binding(&mut self, id: ScopeId, name: &str, flags: Flags) -> Binding {
         let message = if !flags.contains(Flags::NONLOCAL) {
             return Binding::GlobalExplicit;
         } else if flags.contains(Flags::GLOBAL) {
@@ -145,7 +144,8 @@ impl<'a> Resolver<'_, 'a> {
         } else {
             return Binding::Free;
         };
-        let span = self.declarations.get(&(id, name.clone())).copied().unwrap_or_default();
+        let span =
+            self.declarations.get(&(id, name.to_owned().into())).copied().unwrap_or_default();
         self.errors.push(syntax_error(span, message));
         Binding::GlobalImplicit
     }

@@ -183,13 +183,13 @@ impl Validator {
             );
         }
         for handler in view.handlers {
-            // CPython overlooks the position of an `except*`.
+            // CPython overlooks the position and the name of an `except*`.
             match view.is_star {
                 true => self.any_position(handler.span),
                 false => self.position(handler, handler.span),
             }
             self.loads(&handler.r#type);
-            self.name(handler, handler.name.unwrap_or_default());
+            self.name(handler, handler.name.filter(|_| !view.is_star).unwrap_or_default());
             self.body(handler.as_node(), handler.body);
         }
         self.statements(view.finalbody);

@@ -29,7 +29,7 @@ def encode(value: object) -> object:
     return {"ellipsis": None} if value is ... else value
 
 
-STARTS = {"lineno", "col_offset"}
+POSITION = {"lineno", "col_offset", "end_lineno", "end_col_offset"}
 DECODERS: dict[str, Any] = {
     "int": lambda text: int(text, 16),
     "float": float,
@@ -47,7 +47,7 @@ def decode_object(members: dict[str, Any]) -> Any:
     if "_type" in members:
         # A missing position is null in JSON, and no attribute in Python.
         given = {
-            key: value for key, value in members.items() if value is not None or key not in STARTS
+            key: value for key, value in members.items() if value is not None or key not in POSITION
         }
         return getattr(ast, given.pop("_type"))(**given)
     [(tag, content)] = members.items()

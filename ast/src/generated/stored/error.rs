@@ -5,8 +5,8 @@
 use std::error::Error;
 use std::fmt;
 
-use super::super::{NodeKind, Path};
 use super::super::reflect::{FieldInfo, FieldType};
+use super::super::{NodeKind, Path};
 
 /// Stored data that is not a tree of this grammar.
 #[derive(Clone, Debug, PartialEq)]

@@ -9,8 +9,8 @@ use serde::Deserializer;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::super::NodeKind;
-use super::constant::INEXACT_INTEGER;
 use super::super::Step;
+use super::constant::INEXACT_INTEGER;
 use super::error::ReadErrorKind;
 use super::item::{Item, Nested};
 use super::reader::{Level, Reader};
@@ -100,7 +100,7 @@ impl<'de: 'r, 'r, 'a> Visitor<'de> for Any<'_, 'r, 'a> {
                 }
             }
             match kind {
-                Some(kind) => reader.node(kind, start),
+                Some(kind) => reader.node(kind, start, None),
                 None => {
                     let entries =
                         reader.members.drain(start..).map(|(key, item)| (key.into(), item));

@@ -13,17 +13,19 @@ impl<'a> Collector<'_, 'a> {
         }
         let flags = if name.ctx.is_load() { Flags::USED } else { Flags::LOCAL };
         self.forbid_debug(name.id, name.ctx, name.span);
-        self.note(name.id, flags);
-        if self.place.is_iteration_target {
-            self.iteration_variable(name);
-        }
+        self.mention(name.id, flags, name.span);
         if name.id == "super" && name.ctx.is_load() && self.scope().kind.is_function_like() {
-            self.note("__class__", Flags::USED);
+            self.mention("__class__", Flags::USED, name.span);
         }
     }
 
-    fn iteration_variable(&mut self, &ExprName { id, span, .. }: &ExprName<'a>) {
-        if self.note(id, Flags::ITERATION).intersects(Flags::GLOBAL | Flags::NONLOCAL) {
+    /// Notes a name in an expression, which may be within the target of a comprehension's `for`.
+    #[inline]
+    pub(super) fn mention(&mut self, id: &'a str, flags: Flags, span: Span) {
+        self.note(id, flags);
+        if self.place.is_iteration_target
+            && self.note(id, Flags::ITERATION).intersects(Flags::GLOBAL | Flags::NONLOCAL)
+        {
             self.error(
                 span,
                 format_args!(

@@ -13,9 +13,9 @@ use pyast::{
 };
 
 use super::resolve::Declarations;
+use super::syntax_error;
 use super::{Detail, Flags, MAX_SCOPE_DEPTH, Role, Scope, ScopeId, ScopeKind, Symbol, SymbolTable};
 use crate::Future;
-use crate::check::syntax_error;
 
 pub(super) fn collect<'a>(
     tree: &Mod<'a>,
@@ -155,7 +155,7 @@ impl<'a> Collector<'_, 'a> {
     }
 
     fn declare(&mut self, name: &'a str, flag: Flags, span: Span) {
-        self.note(name, flag);
+        self.mention(name, flag, span);
         if flag == Flags::GLOBAL {
             self.note_in(ScopeId::MODULE, name, flag);
         }
