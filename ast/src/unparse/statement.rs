@@ -7,64 +7,21 @@ use super::operator::Precedence;
 use super::quotes::push_docstring;
 use crate::docstring::docstring_of;
 use crate::escape::push_escape;
+use crate::view::{For, Function, Try, With};
 use crate::{
     Alias, Constant, ExceptHandler, Expr, MatchCase, Node, NodeRef, Span, Stmt, StmtAnnAssign,
     StmtClassDef, StmtIf, StmtImportFrom, Withitem, stack,
 };
 
-/// Each of these statements comes as two structs with the same fields, so each is a macro.
-macro_rules! function {
-    ($this:ident, $keyword:literal, $node:ident) => {{
-        $this.definition_start($node.decorator_list, $keyword, $node.name);
-        $this.type_parameters($node.type_params);
-        $this.write("(");
-        $this.parameters(&$node.args);
-        $this.write(")");
-        $this.prefixed_expr(" -> ", &$node.returns);
-        $this.write(":");
-        $this.type_comment($node.span, $node.type_comment);
-        $this.indented($node.body, Self::documented_statements);
-    }};
-}
-
-macro_rules! for_loop {
-    ($this:ident, $keyword:literal, $node:ident) => {{
-        $this.line($keyword);
-        $this.expr_at(&$node.target, Precedence::Tuple);
-        $this.write(" in ");
-        $this.iterable(&$node.iter, Precedence::Conditional);
-        $this.commented_block($node.span, $node.type_comment, $node.body);
-        $this.optional_clause("else", $node.orelse);
-    }};
-}
-
-macro_rules! with {
-    ($this:ident, $keyword:literal, $node:ident) => {{
-        $this.line($keyword);
-        $this.with_items($node.items);
-        $this.commented_block($node.span, $node.type_comment, $node.body);
-    }};
-}
-
-macro_rules! try_clauses {
-    ($this:ident, $except:literal, $node:ident) => {{
-        $this.line("try");
-        $this.block($node.body);
-        $node.handlers.iter().for_each(|handler| $this.handler($except, handler));
-        $this.optional_clause("else", $node.orelse);
-        $this.optional_clause("finally", $node.finalbody);
-    }};
-}
-
 impl<'a> Unparser<'a> {
     pub(super) fn statement(&mut self, node: NodeRef<'_, 'a>) {
         node.prefetch();
         match node {
-            NodeRef::FunctionDef(node) => function!(self, "def ", node),
-            NodeRef::AsyncFunctionDef(node) => function!(self, "async def ", node),
+            NodeRef::FunctionDef(node) => self.function(node.into()),
+            NodeRef::AsyncFunctionDef(node) => self.function(node.into()),
             NodeRef::ClassDef(node) => self.class(node),
-            NodeRef::For(node) => for_loop!(self, "for ", node),
-            NodeRef::AsyncFor(node) => for_loop!(self, "async for ", node),
+            NodeRef::For(node) => self.for_loop(node.into()),
+            NodeRef::AsyncFor(node) => self.for_loop(node.into()),
             NodeRef::While(node) => {
                 self.line("while ");
                 self.expr(&node.test);
@@ -72,8 +29,8 @@ impl<'a> Unparser<'a> {
                 self.optional_clause("else", node.orelse);
             }
             NodeRef::If(node) => self.if_chain(node),
-            NodeRef::With(node) => with!(self, "with ", node),
-            NodeRef::AsyncWith(node) => with!(self, "async with ", node),
+            NodeRef::With(node) => self.with(node.into()),
+            NodeRef::AsyncWith(node) => self.with(node.into()),
             NodeRef::Match(node) => {
                 self.line("match ");
                 self.expr(&node.subject);
@@ -82,8 +39,8 @@ impl<'a> Unparser<'a> {
                 node.cases.iter().for_each(|case| self.case(case));
                 self.depth -= 1;
             }
-            NodeRef::Try(node) => try_clauses!(self, "except", node),
-            NodeRef::TryStar(node) => try_clauses!(self, "except*", node),
+            NodeRef::Try(node) => self.try_statement(node.into()),
+            NodeRef::TryStar(node) => self.try_statement(node.into()),
             _ => {
                 if mem::take(&mut self.joins_line) {
                     self.write("; ");
@@ -257,6 +214,43 @@ impl<'a> Unparser<'a> {
         }
         self.line(keyword);
         self.name(name);
+    }
+
+    fn function(&mut self, view: Function<'_, 'a>) {
+        let keyword = if view.is_async { "async def " } else { "def " };
+        self.definition_start(view.decorator_list, keyword, view.name);
+        self.type_parameters(view.type_params);
+        self.write("(");
+        self.parameters(view.args);
+        self.write(")");
+        self.prefixed_expr(" -> ", view.returns);
+        self.write(":");
+        self.type_comment(view.span, *view.type_comment);
+        self.indented(view.body, Self::documented_statements);
+    }
+
+    fn for_loop(&mut self, view: For<'_, 'a>) {
+        self.line(if view.is_async { "async for " } else { "for " });
+        self.expr_at(view.target, Precedence::Tuple);
+        self.write(" in ");
+        self.iterable(view.iter, Precedence::Conditional);
+        self.commented_block(view.span, *view.type_comment, view.body);
+        self.optional_clause("else", view.orelse);
+    }
+
+    fn with(&mut self, view: With<'_, 'a>) {
+        self.line(if view.is_async { "async with " } else { "with " });
+        self.with_items(view.items);
+        self.commented_block(view.span, *view.type_comment, view.body);
+    }
+
+    fn try_statement(&mut self, view: Try<'_, 'a>) {
+        self.line("try");
+        self.block(view.body);
+        let keyword = if view.is_star { "except*" } else { "except" };
+        view.handlers.iter().for_each(|handler| self.handler(keyword, handler));
+        self.optional_clause("else", view.orelse);
+        self.optional_clause("finally", view.finalbody);
     }
 
     fn class(&mut self, node: &StmtClassDef<'a>) {

@@ -1,8 +1,10 @@
 //! Expressions.
 
+use std::{mem, slice};
+
 use pyast::view::{Comprehension, ComprehensionKind};
 use pyast::visit::{self, Visitor};
-use pyast::{Arguments, Class, Expr, ExprContext, Keyword, Span, Version, stack};
+use pyast::{Arguments, Class, Expr, ExprContext, Keyword, Span, Stmt, Version, stack};
 
 use super::Checker;
 use super::blocks::Block;
@@ -10,6 +12,10 @@ use crate::NameMap;
 use crate::symbols::{Role, ScopeKind};
 
 impl<'t, 'a> Visitor<'t, 'a> for Checker<'_, 't, 'a> {
+    fn visit_stmt(&mut self, statement: &'t Stmt<'a>) {
+        self.statements(slice::from_ref(statement));
+    }
+
     #[inline(always)]
     fn visit_expr(&mut self, expr: &'t Expr<'a>) {
         if !matches!(expr, Expr::Name(_) | Expr::Constant(_)) {
@@ -179,7 +185,7 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
         };
         if self.symbols[scope].is_inlined {
             self.visit_expr(&outermost.iter);
-            let outer = std::mem::replace(&mut self.unit.scope, scope);
+            let outer = mem::replace(&mut self.unit.scope, scope);
             self.loops(view);
             self.unit.scope = outer;
         } else {

@@ -163,6 +163,13 @@ impl Validator {
     /// Refuses what the grammar marks as newer than the version.
     fn version_of<'a>(&mut self, node: impl Node<'a>) {
         let kind = node.as_node().kind().name();
+        if let Some(since) = node.as_node().kind().since().filter(|&since| since > self.version) {
+            self.require(
+                false,
+                &node,
+                format_args!("{kind} needs Python {since}: use --feature-version {since}"),
+            );
+        }
         for (field, value) in node.as_node().fields() {
             let name = field.name;
             if let Some(since) = field.since.filter(|&since| since > self.version) {

@@ -53,8 +53,32 @@ impl<'a> VisitorMut<'a> for ForgetPrefixes {
 
 #[cfg(test)]
 mod tests {
+    use pyast::Version;
+    use pyast::reflect::FieldType;
+
     use super::*;
     use crate::{Rng, cases, random_module};
+
+    /// This fails for a new kind of node until it has a sample, which then has to parse and unparse.
+    #[test]
+    fn each_kind_of_node_is_in_a_sample_that_survives_unparsing() {
+        let options = Options { feature_version: Version::NEWEST, ..Options::default() };
+        let types = [FieldType::Stmt, FieldType::Expr, FieldType::Pattern, FieldType::TypeParam];
+        let mut missing: Vec<_> = types.iter().flat_map(|ty| ty.kinds()).collect();
+        for sample in crate::syntax_samples().unwrap() {
+            let arena = Arena::new();
+            let Ok(mut tree) = parse_with(&arena, &sample, &options) else { continue };
+            let text = Input::generated(pyast::unparse_for(&tree, Version::NEWEST));
+            ForgetPrefixes.visit_mod(&mut tree);
+            assert!(
+                pyast::compare(&tree, parse_with(&arena, &text, &options).unwrap(), false),
+                "{}",
+                sample.name
+            );
+            pyast::walk(&tree).for_each(|node| missing.retain(|&&kind| kind != node.kind()));
+        }
+        assert!(missing.is_empty(), "testdata/syntax.txt has no {missing:?}");
+    }
 
     #[test]
     fn the_cases_and_random_modules_survive_unparsing() {
