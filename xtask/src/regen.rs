@@ -1,5 +1,6 @@
 //! `cargo xtask regen-ast`.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use asdl_codegen::{Error, Generator, Update};
@@ -28,15 +29,17 @@ pub(crate) fn run(check_only: bool) -> ExitCode {
             return ExitCode::from(error.exit_status());
         }
     };
+    // The work is done, whether or not anything reads of it.
+    let say = |line: String| drop(writeln!(io::stdout(), "{line}"));
     for change in update.grammar_changes() {
-        println!("{change}");
+        say(change.to_string());
     }
     for path in update.stale_files() {
         let path = path.strip_prefix(workspace_root()).unwrap_or(path);
-        println!("{} {}", if check_only { "stale" } else { "updated" }, path.display());
+        say(format!("{} {}", if check_only { "stale" } else { "updated" }, path.display()));
     }
     if update.stale_files().next().is_none() {
-        println!("{OUTPUT} is up to date");
+        say(format!("{OUTPUT} is up to date"));
     } else if check_only {
         eprintln!("error: {OUTPUT} is stale: run `cargo xtask regen-ast`");
         return ExitCode::FAILURE;

@@ -195,7 +195,7 @@ impl<'a> Unparser<'a> {
     fn comparison(&mut self, node: &ExprCompare<'a>) {
         self.expr_at(&node.left, Precedence::BitOr);
         for (index, (op, operand)) in node.ops.iter().zip(&*node.comparators).enumerate() {
-            self.infix(op.symbol());
+            self.infix(if self.spells_diamond && op.is_not_eq() { "<>" } else { op.symbol() });
             if matches!(node.ops[index..], [Cmpop::In | Cmpop::NotIn]) {
                 self.iterable(operand, Precedence::BitOr);
             } else {

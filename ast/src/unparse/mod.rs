@@ -73,6 +73,8 @@ struct Unparser<'a> {
     ignore_tags: HashMap<i32, &'a str>,
     /// Whether the next statement goes on the current line.
     joins_line: bool,
+    /// Whether `barry_as_FLUFL` has been imported, after which `!=` does not parse.
+    spells_diamond: bool,
 }
 
 impl<'a> Unparser<'a> {

@@ -10,7 +10,7 @@ use crate::escape::push_escape;
 use crate::view::{For, Function, Try, With};
 use crate::{
     Alias, Constant, ExceptHandler, Expr, MatchCase, Node, NodeRef, Span, Stmt, StmtAnnAssign,
-    StmtClassDef, StmtIf, StmtImportFrom, Withitem, stack,
+    StmtClassDef, StmtIf, StmtImportFrom, Withitem, future, stack,
 };
 
 impl<'a> Unparser<'a> {
@@ -331,6 +331,8 @@ impl<'a> Unparser<'a> {
 
     fn import_from(&mut self, node: &StmtImportFrom<'a>) {
         self.laziness(node.is_lazy);
+        self.spells_diamond |= future::is_import(node)
+            && node.names.iter().any(|alias| alias.name == "barry_as_FLUFL");
         self.write("from ");
         (0..node.level.unwrap_or(0)).for_each(|_| self.write("."));
         self.dotted_name(node.module.unwrap_or_default());
