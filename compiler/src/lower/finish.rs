@@ -50,6 +50,9 @@ impl<'a> Lowerer<'_, 'a> {
             generator_line: unit.runs_as_generator().then_some(code.first_line),
         };
         let builder = mem::take(&mut unit.code);
+        if self.failure.is_some() {
+            return Ok(None);
+        }
         let mut graph = match unit.prologue[..] {
             [] => builder.finish(),
             _ => builder.finish_with_prologue(&unit.prologue),

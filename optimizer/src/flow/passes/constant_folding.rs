@@ -15,6 +15,9 @@ const MIN_FILLED_ITEMS: usize = 3;
 /// The length from which a sequence is no longer copied for each term that is added to it.
 const LONG_SEQUENCE: usize = 512;
 
+/// The most items that one graph's slices may read, since each in a chain copies the one before.
+const MAX_SLICED_ITEMS: usize = 1 << 24;
+
 /// The constant that an instruction loads, if it loads one.
 #[inline]
 pub(super) fn loaded_by<'a>(instruction: &Instruction, pool: &Pool<'a>) -> Option<Const<'a>> {
@@ -49,12 +52,13 @@ pub(super) struct Folder<'p, 'a> {
     /// The indexes of the loads of the constants that are on top of the stack.
     loads: Vec<u32>,
     concatenations: Vec<Concatenation<'a>>,
+    sliced_items: usize,
 }
 
 impl<'p, 'a> Folder<'p, 'a> {
     pub(super) fn new(pool: &'p mut Pool<'a>, mut buffer: Vec<u32>) -> Self {
         buffer.clear();
-        Self { pool, loads: buffer, concatenations: Vec::new() }
+        Self { pool, loads: buffer, concatenations: Vec::new(), sliced_items: 0 }
     }
 
     pub(super) fn into_buffer(self) -> Vec<u32> {
@@ -141,7 +145,11 @@ impl<'p, 'a> Folder<'p, 'a> {
         }
         let left = self.operand(code, 1)?.as_value()?;
         let result = match (op == BinaryOp::Subscr as u32, right) {
-            (true, Const::Slice(&bounds)) => value::slice(arena, left, bounds),
+            (true, Const::Slice(_)) if self.sliced_items > MAX_SLICED_ITEMS => return None,
+            (true, Const::Slice(&bounds)) => {
+                self.sliced_items += value::length(left).unwrap_or(0);
+                value::slice(arena, left, bounds)
+            }
             (true, _) => evaluate::subscript(arena, left, right.as_value()?),
             (false, _) => evaluate::binary(arena, left, operator(op)?, right.as_value()?),
         };
