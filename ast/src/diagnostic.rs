@@ -23,6 +23,8 @@ pub enum Class {
     RecursionError,
     /// A tree holds a node where the compiler has no rule for it.
     SystemError,
+    /// A docstring holds a lone surrogate. This is a kind of `ValueError`.
+    UnicodeEncodeError,
     /// The program is valid, but probably wrong.
     SyntaxWarning,
 }
@@ -38,6 +40,7 @@ impl Class {
             Self::TypeError => "TypeError",
             Self::RecursionError => "RecursionError",
             Self::SystemError => "SystemError",
+            Self::UnicodeEncodeError => "UnicodeEncodeError",
             Self::SyntaxWarning => "SyntaxWarning",
         }
     }

@@ -1,6 +1,6 @@
 //! Docstrings: `ast.get_docstring`, and the text that a compiler stores.
 
-use crate::{Arena, Constant, Node, NodeRef, Stmt, Str};
+use crate::{Arena, Class, Constant, Diagnostic, Node, NodeRef, Stmt, Str};
 
 const TAB_STOP: usize = 8;
 const TAB: u32 = '\t' as u32;
@@ -74,6 +74,19 @@ pub fn compiled_docstring<'a>(arena: &'a Arena, text: Str<'a>) -> Str<'a> {
         dedented.push_str(&line[cut..]);
     }
     arena.str(&dedented).into()
+}
+
+/// The error that CPython raises for a docstring that is not valid UTF-8. It has no place.
+pub fn docstring_error(text: Str<'_>) -> Option<Diagnostic> {
+    let points = if text.as_str().is_some() { return None } else { expand_tabs(text) };
+    let is_surrogate = |point: &u32| char::from_u32(*point).is_none();
+    let start = points.iter().position(is_surrogate)?;
+    let what = match points[start..].iter().take_while(|point| is_surrogate(point)).count() {
+        1 => format!("character '\\u{:04x}' in position {start}", points[start]),
+        count => format!("characters in position {start}-{}", start + count - 1),
+    };
+    let message = format!("'utf-8' codec can't encode {what}: surrogates not allowed");
+    Some(Diagnostic::new(Class::UnicodeEncodeError, message))
 }
 
 /// How many spaces [`compiled_docstring`] cuts from each line. The lines have their endings.

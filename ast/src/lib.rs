@@ -23,7 +23,7 @@ mod version;
 pub mod view;
 
 pub use diagnostic::{Class, Diagnostic};
-pub use docstring::{compiled_docstring, docstring_of, get_docstring};
+pub use docstring::{compiled_docstring, docstring_error, docstring_of, get_docstring};
 pub use dump::{DumpOptions, dump, dump_to};
 pub use generated::*;
 pub use inspect::{compare, iter_child_nodes, iter_fields, walk};

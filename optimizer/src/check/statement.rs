@@ -5,7 +5,8 @@ use std::mem;
 use pyast::view::{For, Function, Try, With};
 use pyast::visit::{self, Visitor};
 use pyast::{
-    Class, Expr, Mod, Node, NodeRef, Span, Stmt, StmtAnnAssign, StmtClassDef, TypeParam, stack,
+    Class, Expr, Mod, Node, NodeRef, Span, Stmt, StmtAnnAssign, StmtClassDef, TypeParam,
+    docstring_error, docstring_of, stack,
 };
 
 use super::Checker;
@@ -16,9 +17,24 @@ use crate::symbols::{Role, ScopeKind};
 impl<'t, 'a> Checker<'_, 't, 'a> {
     pub(super) fn module(&mut self, tree: &'t Mod<'a>) {
         match tree {
-            Mod::Module(_) | Mod::Interactive(_) => self.namespace_body(tree.statements()),
+            Mod::Module(module) => {
+                self.docstring(module.body);
+                self.namespace_body(module.body);
+            }
+            Mod::Interactive(module) => self.namespace_body(module.body),
             Mod::Expression(module) => self.visit_expr(&module.body),
             Mod::FunctionType(_) => {}
+        }
+    }
+
+    fn docstring(&mut self, body: &[Stmt<'a>]) {
+        if let Some(error) = docstring_of(body).and_then(docstring_error)
+            && self.options.level < 2
+        {
+            let line = body[0].span().lineno;
+            self.found.push(
+                error.with_hint(format!("the docstring at line {line} holds a lone surrogate")),
+            );
         }
     }
 
@@ -107,6 +123,7 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
                     // The handler that turns a `StopIteration` into a `RuntimeError`.
                     this.push_block(Block::Other, NOWHERE);
                 }
+                this.docstring(function.body);
                 this.statements(function.body);
             });
         });
@@ -116,7 +133,8 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
         self.expressions(&*class.decorator_list);
         self.generic(class, class.type_params, |this| {
             this.in_unit(this.symbols.opened_by(class, Role::Body), |this| {
-                this.namespace_body(class.body)
+                this.docstring(class.body);
+                this.namespace_body(class.body);
             });
             this.unique_keywords(class.keywords);
             this.arguments(class.bases, class.keywords);
