@@ -4,7 +4,7 @@
 //! first byte of an entry.
 
 use std::ops::Range;
-use std::{hint, iter};
+use std::{hint, iter, mem};
 
 use pyast::Span;
 use pyast_optimizer::flow::{Handler, NOWHERE};
@@ -56,10 +56,11 @@ impl LineWriter {
 
     #[inline]
     fn flush(&mut self) {
-        while self.pending.1 > 0 {
-            let units = self.pending.1.min(LONGEST_ENTRY);
-            self.entry(self.pending.0, units as u8);
-            self.pending.1 -= units;
+        let (span, mut units) = (self.pending.0, mem::take(&mut self.pending.1));
+        while units > 0 {
+            let covered = units.min(LONGEST_ENTRY);
+            self.entry(span, covered as u8);
+            units -= covered;
         }
     }
 

@@ -57,7 +57,7 @@ impl Instruction {
     /// Whether the instruction is waiting for the position of the one before.
     #[inline]
     pub(super) fn is_unlocated(&self) -> bool {
-        self.line() < 0 && self.line() != WITH_NEXT.lineno
+        (self.line() < 0) & (self.line() != WITH_NEXT.lineno)
     }
 
     #[inline]

@@ -1,7 +1,10 @@
 //! Line propagation.
 
+use std::hint::select_unpredictable;
+
 use pyast::Span;
 
+use crate::flow::graph::Block;
 use crate::flow::opcode::Class;
 use crate::flow::{BlockId, Graph, NOWHERE};
 
@@ -14,11 +17,20 @@ pub fn propagate_lines(graph: &mut Graph) {
     if !graph.holds.meets(Class::UNLOCATED) {
         return;
     }
-    if (0..graph.block_capacity() as u32).any(|number| needs_line(graph, BlockId::new(number))) {
+    // Most blocks start with a line, and so need nothing from those before them.
+    let is_waiting = |block: &Block| block.len > 0 && graph.code[block.start as usize].line() < 0;
+    let mut waiting = (0..).zip(&graph.blocks.0).filter(|(_, block)| is_waiting(block)).peekable();
+    let crosses_blocks = waiting.peek().is_some();
+    if waiting.any(|(number, _)| needs_line(graph, BlockId::new(number))) {
         locate_exits(graph);
     }
     graph.holds.remove(Class::UNLOCATED);
-    graph.for_each_block(propagate_from);
+    graph.for_each_block(|graph, block| {
+        propagate_within(graph, block);
+        if crosses_blocks {
+            propagate_from(graph, block);
+        }
+    });
 }
 
 fn locate_exits(graph: &mut Graph) {
@@ -59,15 +71,13 @@ fn copy_shared_exit(graph: &mut Graph, block: BlockId) {
     graph.blocks[copy].is_labelled = true;
 }
 
-fn propagate_from(graph: &mut Graph, block: BlockId) {
+fn propagate_within(graph: &mut Graph, block: BlockId) {
     if graph.blocks[block].holds.meets(Class::UNLOCATED) {
         let mut previous = NOWHERE;
         let mut any_left = false;
         for instruction in graph.instructions_mut(block) {
-            if instruction.is_unlocated() {
-                instruction.span = previous;
-            }
-            previous = instruction.span;
+            previous = select_unpredictable(instruction.is_unlocated(), previous, instruction.span);
+            instruction.span = previous;
             any_left |= previous.lineno < 0;
         }
         if any_left {
@@ -76,6 +86,9 @@ fn propagate_from(graph: &mut Graph, block: BlockId) {
             graph.blocks[block].holds.remove(Class::UNLOCATED);
         }
     }
+}
+
+fn propagate_from(graph: &mut Graph, block: BlockId) {
     let Some(&last) = graph.last(block) else { return };
     if let Some(next) = graph.fallthrough(block) {
         offer(graph, next, last.span);

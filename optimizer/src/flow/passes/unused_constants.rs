@@ -1,8 +1,10 @@
 //! Removal of unused constants.
 
+use std::hint::select_unpredictable;
+
 use super::refill;
 use crate::flow::opcode::Class;
-use crate::flow::{Graph, Opcode, Pool};
+use crate::flow::{Graph, Instruction, Opcode, Pool};
 
 /// Removes the constants that nothing loads, and renumbers the rest.
 ///
@@ -16,8 +18,10 @@ pub fn remove_unused_constants(graph: &mut Graph, pool: &mut Pool<'_>) {
     let mut indexes = std::mem::take(&mut graph.scratch.numbers);
     refill(&mut indexes, count, UNUSED);
     indexes[0] = 0;
-    for_each_load(graph, |arg| {
-        if let Some(index) = indexes.get_mut(*arg as usize) {
+    // Both loops treat every instruction alike, since a test for loads would be mispredicted.
+    for_each_instruction(graph, |it| {
+        let used = select_unpredictable(it.opcode == Opcode::LoadConst, it.arg, 0);
+        if let Some(index) = indexes.get_mut(used as usize) {
             *index = 0;
         }
     });
@@ -25,15 +29,19 @@ pub fn remove_unused_constants(graph: &mut Graph, pool: &mut Pool<'_>) {
         let used = indexes.iter_mut().filter(|index| **index != UNUSED);
         used.zip(0..).for_each(|(index, new)| *index = new);
         pool.retain(|old| indexes[old] != UNUSED);
-        for_each_load(graph, |arg| *arg = indexes.get(*arg as usize).copied().unwrap_or(*arg));
+        for_each_instruction(graph, |it| {
+            let renumbered = indexes[(it.arg as usize).min(count - 1)];
+            let is_load = (it.opcode == Opcode::LoadConst) & ((it.arg as usize) < count);
+            it.arg = select_unpredictable(is_load, renumbered, it.arg);
+        });
     }
     graph.scratch.numbers = indexes;
 }
 
-fn for_each_load(graph: &mut Graph, mut visit: impl FnMut(&mut u32)) {
+/// Visits the blocks that may load a constant.
+fn for_each_instruction(graph: &mut Graph, mut visit: impl FnMut(&mut Instruction)) {
     for block in graph.blocks.0.iter().filter(|block| block.holds.meets(Class::CONSTANT)) {
-        let code = graph.code[block.range()].iter_mut();
-        code.filter(|it| it.opcode == Opcode::LoadConst).for_each(|load| visit(&mut load.arg));
+        graph.code[block.range()].iter_mut().for_each(&mut visit);
     }
 }
 
