@@ -1,4 +1,23 @@
-//! CPython's syntax tree for Rust, generated from `Python.asdl`.
+//! CPython's syntax tree for Rust, generated from `Python.asdl`, and the functions of Python's `ast`
+//! module. Nodes have CPython's names, and live in an [`Arena`]. `pyast-parser` makes them from
+//! source.
+//!
+//! ```
+//! use pyast::{Arena, Builder, DumpOptions, Operator, dump, unparse};
+//!
+//! let arena = Arena::new();
+//! let b = Builder::new(&arena);
+//! let sum = b.bin_op(b.name("a"), Operator::Add, b.constant(1)).finish();
+//! assert_eq!(unparse(&sum), "a + 1");
+//! assert!(dump(&sum, &DumpOptions::default()).starts_with("BinOp(left=Name(id='a'"));
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read a tree | [`visit::Visitor`], or [`walk`] |
+//! | Change one | [`transform::Transformer`], or [`visit_mut::VisitorMut`] |
+//! | Keep one without a lifetime | [`Tree`] |
+//! | Store one | The modules `json` and `binary`, with the feature `serde` |
 
 mod bigint;
 mod diagnostic;

@@ -17,7 +17,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const EXAMPLES: &str = "\
 Examples:
   pyast dump app.py                    Show the tree, as `python -m ast` does
-  pyast unparse --from json tree.json  Turn a stored tree into source
+  pyast check src                      Report the errors and warnings of every file in a folder
+  pyast optimize --explain app.py      Fold constants, and say what was done
+  pyast compile src                    Write .pyc files, as `python -m compileall` does
   pyast dump --help                    Show a command's options and examples
 
 Exit status: 0 on success, 1 if the input has errors, 2 on wrong usage or an I/O failure.";
