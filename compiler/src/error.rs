@@ -23,7 +23,16 @@ impl Error {
         match self {
             Self::Rejected(rejected) => rejected.into_diagnostics(),
             Self::Unsupported(diagnostic) => vec![diagnostic],
-            Self::Flow(error) => vec![Diagnostic::new(Class::ValueError, error.to_string())],
+            Self::Flow(error) => {
+                let message = match error {
+                    flow::Error::InconsistentStack { .. } => {
+                        "Invalid CFG, inconsistent stackdepth".into()
+                    }
+                    flow::Error::StackUnderflow => "Invalid CFG, stack underflow".into(),
+                    other => other.to_string(),
+                };
+                vec![Diagnostic::new(Class::ValueError, message)]
+            }
         }
     }
 }

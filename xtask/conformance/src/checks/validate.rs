@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use pyast::Arena;
+use pyast_compiler::{Error, compile};
 use pyast_optimizer::CheckOptions;
 use xtask_conformance::{
     Check, PYTHON_3_14, Run, describe, random_scoped_program, snippets, tree_mutations, verdict,
@@ -21,7 +22,14 @@ fn run(run: &Run) -> Result<()> {
         |input| {
             let arena = Arena::new();
             Ok(match pyast::json::from_str(&arena, str::from_utf8(&input.bytes)?) {
-                Ok(tree) => verdict(&tree, Vec::new(), &CheckOptions::default()),
+                Ok(mut tree) => {
+                    let checked = verdict(&tree, Vec::new(), &CheckOptions::default());
+                    // As in CPython, a wrong context in the target of `:=` shows only in the code's stack.
+                    match compile(&arena, &mut tree, &Default::default()) {
+                        Err(error @ Error::Flow(_)) => describe(&error.into_diagnostics()[0]),
+                        _ => checked,
+                    }
+                }
                 Err(error) => describe(&error.into()),
             })
         },
