@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use pyast::{Arena, Version};
+use pyast::{Arena, NodeKind, Version};
 use pyast_parser::{Mode, Options, decode, parse_with};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -17,6 +17,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(parsed) = parse_with(&arena, &source, &options) else { return };
     let version = options.feature_version.max(Version::DEFAULT);
     assert_eq!(pyast_optimizer::validate(&parsed.tree, version), Ok(()));
+    // CPython, and so the parser, can take a `#` within quotes for a comment, and cut it from the
+    // source text that an interpolation keeps. That text is what `unparse` must write.
+    if source.contains('#')
+        && pyast::walk(&parsed.tree).any(|node| node.kind() == NodeKind::Interpolation)
+    {
+        return;
+    }
     let text = pyast::unparse_for(&parsed.tree, version) + "\n";
     let options = Options { mode: options.mode, feature_version: version, ..Options::default() };
     if let Err(error) = parse_with(&arena, &text, &options) {

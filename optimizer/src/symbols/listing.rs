@@ -24,8 +24,8 @@ const FLAG_NAMES: [(Flags, &str); 12] = [
 impl SymbolTable<'_> {
     /// What `python -m symtable` prints for a file of this name.
     ///
-    /// The free names that a scope only passes on are sorted. CPython has them in the order of
-    /// their hashes, which changes from run to run.
+    /// The free names that a scope only passes on have a fixed order. CPython has them in the
+    /// order of their hashes, which changes from run to run.
     pub fn listing(&self, file_name: &str) -> impl Display {
         fmt::from_fn(move |out| self.list(out, ScopeId::MODULE, file_name, 0))
     }

@@ -49,6 +49,9 @@ def decode_object(members: dict[str, Any]) -> Any:
         given = {
             key: value for key, value in members.items() if value is not None or key not in POSITION
         }
+        # An omitted field that the newest version makes optional is null.
+        if given["_type"] == "DictComp":
+            given.setdefault("value", None)
         return getattr(ast, given.pop("_type"))(**given)
     [(tag, content)] = members.items()
     return DECODERS[tag](content)

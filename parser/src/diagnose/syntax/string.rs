@@ -1,5 +1,7 @@
 //! Strings, bytes, f-strings and t-strings.
 
+use pyast::Version;
+
 use super::expression::value;
 use super::*;
 use crate::lexer::Style;
@@ -47,7 +49,14 @@ fn ordinary_string(search: &mut Recognizer<'_>) -> Found {
         Ok(()) => {
             Some(string.of(if style.has(Style::BYTES) { Form::Bytes } else { Form::Literal }))
         }
-        Err(error) => search.raise(Blame::Phrase(string), error.diagnostic()),
+        Err(error) => {
+            let is_placed = matches!(error, LiteralError::NonAsciiBytes)
+                || search.options.feature_version >= Version::PYTHON_3_15;
+            search.raise(
+                if is_placed { Blame::Phrase(string) } else { Blame::Furthest },
+                error.diagnostic(),
+            )
+        }
     }
 }
 

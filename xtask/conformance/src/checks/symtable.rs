@@ -17,9 +17,17 @@ fn run(run: &Run) -> Result<()> {
             run.compare(&format!("{version}, {label}"), &reference, &inputs, |input| {
                 let arena = Arena::new();
                 let table = SymbolTable::new(&parse_with(&arena, input, &options)?, version)?;
-                Ok(table.listing("file").to_string())
+                Ok(in_steady_order(&table.listing("file").to_string()))
             })?;
         }
     }
     Ok(())
+}
+
+/// Sorts each run of names that a scope only passes on, which CPython has in hash order.
+fn in_steady_order(listing: &str) -> String {
+    let mut lines: Vec<_> = listing.split_inclusive('\n').collect();
+    let is_passed_on = |line: &str| line.ends_with(": \n");
+    lines.chunk_by_mut(|a, b| is_passed_on(a) && is_passed_on(b)).for_each(<[_]>::sort_unstable);
+    lines.concat()
 }
