@@ -15,7 +15,14 @@ impl From<ReadError> for Diagnostic {
             ReadErrorKind::TooDeep => (Class::RecursionError, kind.to_string()),
             _ => (Class::ValueError, kind.to_string()),
         };
-        Self::new(class, message).with_hint(format!("at {path}"))
+        // These are serde_json's words for a lone surrogate, which `json.dumps` can write.
+        let is_surrogate = message.contains("hex escape") || message.contains("surrogate");
+        let advice = if is_surrogate {
+            r#"; a string with a surrogate is written as {"str": [97, 55296]}"#
+        } else {
+            ""
+        };
+        Self::new(class, message).with_hint(format!("at {path}{advice}"))
     }
 }
 

@@ -13,6 +13,11 @@ pub(crate) fn error(message: &str) -> String {
     finish(Group::with_title(Level::ERROR.primary_title(escape_controls(message))))
 }
 
+/// Renders a warning that has no place in a file.
+pub(crate) fn warning(message: &str) -> String {
+    finish(Group::with_title(Level::WARNING.primary_title(escape_controls(message))))
+}
+
 /// Renders the diagnostics of one file, whose columns count `unit`.
 pub(crate) fn diagnostics<'d>(
     name: &str,

@@ -26,7 +26,10 @@ impl Project {
 
     fn command(&self, arguments: &str) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_pyast"));
-        command.env_remove("SOURCE_DATE_EPOCH").env_remove("PYTHONPYCACHEPREFIX");
+        command
+            .env_remove("SOURCE_DATE_EPOCH")
+            .env_remove("PYTHONPYCACHEPREFIX")
+            .env_remove("PYTHONOPTIMIZE");
         command.current_dir(self.0.path()).arg("compile").args(arguments.split(' '));
         command
     }
@@ -98,6 +101,7 @@ fn flags_name_the_source_in_tracebacks() {
         ("-d /x p", "/x/a.py"),
         ("-d x p/a.py", "x/a.py"),
         ("-s p -p /y p", "/y/a.py"),
+        ("-d  p", "a.py"),
     ] {
         let project = Project::new(&[("p/a.py", "")]);
         project.compile(arguments).success();
@@ -107,6 +111,16 @@ fn flags_name_the_source_in_tracebacks() {
             "{arguments}"
         );
     }
+}
+
+#[test]
+fn misuse_is_told_and_the_default_level_is_pythons() {
+    let project = Project::new(&[("p/a.py", "")]);
+    project.compile("-o 3 p").code(2);
+    project.compile("- p").code(2);
+    let ran = project.command("-q -s other p").env("PYTHONOPTIMIZE", "1").assert().success();
+    assert!(String::from_utf8_lossy(&ran.get_output().stderr).contains("-s is ignored"));
+    assert_eq!(project.outputs(), ["p/__pycache__/a.cpython-314.opt-1.pyc"]);
 }
 
 #[test]
@@ -151,6 +165,7 @@ fn odd_names_loops_and_private_sources() {
     fs::set_permissions(project.path("p/a.py"), fs::Permissions::from_mode(0o400)).unwrap();
     fs::write(project.path(std::ffi::OsStr::from_bytes(b"p/\xff\x1b.py")), "").unwrap();
     symlink(project.path("p"), project.path("p/loop")).unwrap();
+    symlink("nowhere", project.path("p/.#a.py")).unwrap();
     project
         .compile("p")
         .success()

@@ -118,7 +118,14 @@ impl View<'_, '_> {
 
     fn draw(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (graph, CodeId(number)) = (&self.snapshot.graph, self.id);
-        let node = |block: BlockId| format!("code{number}_{}", block.index());
+        // An empty block stands for the next one that has instructions.
+        let (order, mut shown) = (Vec::from_iter(graph.blocks()), vec![0; graph.block_capacity()]);
+        order.iter().rev().fold(0, |next, &block| {
+            shown[block.index()] =
+                if graph.instructions(block).is_empty() { next } else { block.index() };
+            shown[block.index()]
+        });
+        let node = |block: BlockId| format!("code{number}_{}", shown[block.index()]);
         writeln!(
             out,
             "  subgraph cluster_{number} {{\n    label=\"{}\";",
@@ -126,7 +133,7 @@ impl View<'_, '_> {
         )?;
         for block in graph.blocks() {
             let instructions = graph.instructions(block);
-            if instructions.is_empty() && graph.fallthrough(block).is_none() {
+            if instructions.is_empty() {
                 continue;
             }
             let heading = self.labels.get(&block).map(|number| format!("L{number}:"));

@@ -29,9 +29,9 @@ pub(crate) struct Check {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// How many files to work on at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZero<usize>>,
+    /// How many files to work on at once; 0 is one for each core
+    #[arg(short = 'j', long, value_name = "N", default_value_t = 0)]
+    workers: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -52,8 +52,11 @@ impl Check {
         let search = if self.reading.form == Form::Json { Search::JSON } else { Search::SOURCE };
         let mut total = Counts::default();
         let check = |path: &Path| self.check(path);
-        let ended =
-            for_each_file(search.files(&self.paths), self.jobs, check, |_, (counts, text)| {
+        let ended = for_each_file(
+            search.files(&self.paths),
+            NonZero::new(self.workers),
+            check,
+            |_, (counts, text)| {
                 total.files += counts.files;
                 total.errors += counts.errors;
                 total.warnings += counts.warnings;
@@ -63,7 +66,8 @@ impl Check {
                     Format::Json => output::write(|out| out.write_all(text.as_bytes()))?,
                 }
                 Ok(if counts.errors > 0 { Status::Invalid } else { Status::Success })
-            });
+            },
+        );
         if self.format == Format::Text {
             let [files, errors, warnings] =
                 [(total.files, "file"), (total.errors, "error"), (total.warnings, "warning")]

@@ -1,6 +1,6 @@
 //! Calls.
 
-use pyast::{Constant, Expr, ExprAttribute, ExprCall, Keyword, Span};
+use pyast::{Expr, ExprAttribute, ExprCall, Keyword, Span};
 use pyast_optimizer::flow::{CommonConstant, Intrinsic1, Label, MAX_STACK_ITEMS, NOWHERE, Opcode};
 use pyast_optimizer::symbols::{Binding, Flags, Role, ScopeId};
 
@@ -171,14 +171,13 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.bind(next);
         emit!(self, span; ForIter -> exhausted);
         match if_exhausted {
-            Some(result) => {
-                self.pop_jump_if(result, next, span);
-                emit!(self, NOWHERE; PopIter);
-                self.load_constant(Constant::Bool(!result), span);
-                emit!(self, span; Jump -> end);
-            }
+            Some(result) => self.pop_jump_if(result, next, span),
             None => emit!(self, span; ListAppend(2), Jump -> next),
         }
+        // For a tuple this never runs, but the empty block that it leaves affects a later pass.
+        emit!(self, NOWHERE; PopIter);
+        if_exhausted.into_iter().for_each(|result| self.load_constant(!result, span));
+        emit!(self, span; Jump -> end);
         self.bind(exhausted);
         emit!(self, NOWHERE; EndFor, PopIter);
         match if_exhausted {

@@ -6,6 +6,7 @@ mod store;
 use std::collections::BTreeSet;
 use std::env;
 use std::fs::{self, Metadata};
+use std::io::ErrorKind;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -42,13 +43,13 @@ pub(crate) struct Compile {
     #[arg(short = 'l')]
     is_flat: bool,
     /// Enter this many levels of subfolders, whatever -l says
-    #[arg(short = 'r', value_name = "N")]
-    depth: Option<usize>,
+    #[arg(short = 'r', value_name = "N", allow_negative_numbers = true)]
+    depth: Option<isize>,
     /// Skip the files whose path has a match of REGEXP
     #[arg(short = 'x', value_name = "REGEXP")]
     excluded: Option<Regex>,
     /// Skip the links that point outside DIR
-    #[arg(short = 'e', value_name = "DIR")]
+    #[arg(short = 'e', value_name = "DIR", value_parser = names::any_path())]
     link_limit: Option<PathBuf>,
     /// Compile even the files that are up to date
     #[arg(short = 'f')]
@@ -62,8 +63,8 @@ pub(crate) struct Compile {
     /// SOURCE_DATE_EPOCH is set]
     #[arg(long, value_enum, value_name = "MODE")]
     invalidation_mode: Option<Invalidation>,
-    /// Compile for this many -O flags; may be repeated [default: 0]
-    #[arg(short = 'o', value_name = "LEVEL", allow_negative_numbers = true)]
+    /// Compile for this many -O flags; may be repeated [default: PYTHONOPTIMIZE, or 0]
+    #[arg(short = 'o', value_name = "LEVEL", allow_negative_numbers = true, value_parser = clap::value_parser!(i8).range(-1..=2))]
     levels: Vec<i8>,
     /// Make one file of those that several levels have in common
     #[arg(long)]
@@ -110,7 +111,14 @@ impl Compile {
         if let Some(list) = &self.list {
             self.paths.extend(names::listed(&Input::read(list, self.reading())?.bytes));
         }
-        let depth = self.depth.unwrap_or(if self.is_flat { 0 } else { usize::MAX });
+        if self.paths.iter().any(|path| path == STDIN)
+            && (self.paths.len() > 1 || self.levels().len() > 1)
+        {
+            return Err(Failure::trouble(
+                "- writes one .pyc to standard output, so it takes no other path or level",
+            ));
+        }
+        let depth = self.depth.unwrap_or(if self.is_flat { 0 } else { isize::MAX }).max(0) as usize;
         let search = Search { extensions: &["py"], depth, lists_folders: self.quiet == 0 };
         let work = |path: &Path| {
             self.path(path).map_err(|failure| {
@@ -142,8 +150,10 @@ impl Compile {
 
     /// As in `compileall`, -1 stands for the default.
     fn levels(&self) -> BTreeSet<u8> {
-        let levels = self.levels.iter().map(|&level| u8::try_from(level).unwrap_or(0));
-        levels.chain(self.levels.is_empty().then_some(0)).collect()
+        let setting = env::var("PYTHONOPTIMIZE").ok().filter(|setting| !setting.is_empty());
+        let default = setting.map_or(0, |setting| setting.parse().unwrap_or(1));
+        let levels = self.levels.iter().map(|&level| u8::try_from(level).unwrap_or(default));
+        levels.chain(self.levels.is_empty().then_some(default)).collect()
     }
 
     fn path(&self, path: &Path) -> Result<Report> {
@@ -154,7 +164,13 @@ impl Compile {
             return Ok(Report::default());
         }
         // Taken before the content, a time can only be too old, which has Python compile afresh.
-        let metadata = fs::metadata(path).map_err(|error| Failure::io("read", path, &error))?;
+        let metadata = match fs::metadata(path) {
+            // Editors leave links that point nowhere, as locks.
+            Err(error) if error.kind() == ErrorKind::NotFound && path.is_symlink() => {
+                return Ok(Report::default());
+            }
+            metadata => metadata.map_err(|error| Failure::io("read", path, &error))?,
+        };
         if metadata.is_dir() {
             Ok(Report { verb: Some("Listing"), ..Report::default() })
         } else if metadata.is_file() && path.as_os_str().as_encoded_bytes().ends_with(b".py") {
@@ -171,7 +187,7 @@ impl Compile {
                 && target.zip(limit).is_none_or(|(target, limit)| !target.starts_with(limit))
         };
         self.excluded.as_ref().is_some_and(|pattern| pattern.is_match(&path.to_string_lossy()))
-            || self.link_limit.as_ref().is_some_and(leaves)
+            || self.link_limit.as_ref().is_some_and(|limit| limit != "" && leaves(limit))
     }
 
     fn file(&self, path: &Path, metadata: &Metadata) -> Result<Report> {
@@ -191,7 +207,7 @@ impl Compile {
         let (input, shown) = (input.map_or_else(read, Ok)?, self.naming.shown(path, &self.paths));
         // Every level is compiled before any is written, so that a file with an error changes none.
         let compile = |&(level, _): &(u8, PathBuf)| self.compile(&input, &shown, level, header);
-        let mut compiled: Vec<_> = outputs.iter().map(compile).collect::<Result<_>>()?;
+        let compiled: Vec<_> = outputs.iter().map(compile).collect::<Result<_>>()?;
         for (index, (_, output)) in outputs.iter().enumerate() {
             let twin = index
                 .checked_sub(1)
@@ -202,14 +218,18 @@ impl Compile {
             }
             .map_err(|error| Failure::io("write", output, &error))?;
         }
-        Ok(Report { verb: Some("Compiling"), warnings: compiled.swap_remove(0).1 })
+        Ok(Report { verb: Some("Compiling"), warnings: self.naming.warning(path) + &compiled[0].1 })
     }
 
     fn standard_input(&self) -> Result<Report> {
         let input = Input::read(Path::new(STDIN), self.reading())?;
         let level = self.levels().pop_first().unwrap_or(0);
-        let (content, warnings) =
-            self.compile(&input, Path::new(&input.name), level, self.hash(&input))?;
+        let (content, warnings) = self.compile(
+            &input,
+            &self.naming.shown(Path::new(&input.name), &[]),
+            level,
+            self.hash(&input),
+        )?;
         output::write(|out| out.write_all(&content))?;
         Ok(Report { verb: None, warnings })
     }

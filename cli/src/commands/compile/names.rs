@@ -4,8 +4,11 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{self, Component, Path, PathBuf};
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use pyast::{Arena, Str};
 use pyast_compiler::pyc::CACHE_TAG;
+
+use crate::render;
 
 #[derive(clap::Args)]
 pub(super) struct Naming {
@@ -13,14 +16,19 @@ pub(super) struct Naming {
     #[arg(short = 'b')]
     is_beside: bool,
     /// In tracebacks, show DIR in place of each folder that is named
-    #[arg(short = 'd', value_name = "DIR", conflicts_with_all = ["strip", "prepend"])]
+    #[arg(short = 'd', value_name = "DIR", value_parser = any_path(), conflicts_with_all = ["strip", "prepend"])]
     replacement: Option<PathBuf>,
     /// In tracebacks, leave DIR off the start of each path
-    #[arg(short = 's', value_name = "DIR")]
+    #[arg(short = 's', value_name = "DIR", value_parser = any_path())]
     strip: Option<PathBuf>,
     /// In tracebacks, start each path with DIR
-    #[arg(short = 'p', value_name = "DIR")]
+    #[arg(short = 'p', value_name = "DIR", value_parser = any_path())]
     prepend: Option<PathBuf>,
+}
+
+/// Unlike clap's own parser of paths, this takes an empty one, which is what an unset `$DESTDIR` gives.
+pub(super) fn any_path() -> impl TypedValueParser<Value = PathBuf> {
+    OsStringValueParser::new().map(PathBuf::from)
 }
 
 impl Naming {
@@ -54,8 +62,26 @@ impl Naming {
             return replacement
                 .join(within.map_or(source.file_name().unwrap_or_default(), Path::as_os_str));
         }
-        let stripped = self.strip.as_ref().and_then(|start| source.strip_prefix(start).ok());
-        self.prepend.clone().unwrap_or_default().join(stripped.unwrap_or(source))
+        self.prepend.clone().unwrap_or_default().join(self.stripped(source).unwrap_or(source))
+    }
+
+    /// What to tell the user if `-s` does not apply to `source`.
+    pub(super) fn warning(&self, source: &Path) -> String {
+        let Some(start) = self.strip.as_ref().filter(|_| self.stripped(source).is_none()) else {
+            return String::new();
+        };
+        render::warning(&format!(
+            "-s is ignored for {}, which does not start with {start:?}",
+            source.display()
+        ))
+    }
+
+    /// As in `compileall`, an empty `-s` stands for the root.
+    fn stripped<'s>(&self, source: &'s Path) -> Option<&'s Path> {
+        let start = self.strip.as_deref()?;
+        source
+            .strip_prefix(if start == "" { Path::new(path::MAIN_SEPARATOR_STR) } else { start })
+            .ok()
     }
 }
 
