@@ -1,7 +1,8 @@
 //! From an optimized graph to bytecode.
 
-use std::iter;
+use std::hint::cold_path;
 use std::ops::Range;
+use std::{iter, mem};
 
 use pyast::{Arena, Span};
 use pyast_optimizer::flow::{BlockId, Graph, Instruction, NOWHERE, Opcode, WITH_NEXT};
@@ -24,7 +25,7 @@ pub(crate) struct Assembler {
     jumps: Vec<Jump>,
     /// For each number of jumps from the start, the `EXTENDED_ARG`s that they need.
     growth: Vec<u32>,
-    lines: LineWriter,
+    line_table: Vec<u8>,
     exceptions: Vec<u8>,
 }
 
@@ -49,7 +50,12 @@ struct Jump {
 /// The `EXTENDED_ARG`s that an argument needs.
 #[inline]
 fn extensions(arg: u32) -> u32 {
-    (arg | 1).ilog2() / 8
+    if arg <= 0xff {
+        0
+    } else {
+        cold_path();
+        arg.ilog2() / 8
+    }
 }
 
 impl Assembler {
@@ -65,7 +71,7 @@ impl Assembler {
         let bytecode = arena.list(iter::repeat_n([0; 2], self.offset(end) as usize));
         self.write(graph, code.first_line, bytecode);
         code.bytecode = bytecode.as_flattened();
-        code.line_table = arena.slice(self.lines.finish());
+        code.line_table = arena.slice(&self.line_table);
         code.exception_table = arena.slice(&self.exceptions);
     }
 
@@ -142,9 +148,11 @@ impl Assembler {
         self.places[block.index()].map_or(0, |place| self.offset(place))
     }
 
+    #[inline(never)]
     fn write(&mut self, graph: &Graph, first_line: i32, bytecode: &mut [[u8; 2]]) {
         self.exceptions.clear();
-        self.lines.start(first_line);
+        let mut line_table = mem::take(&mut self.line_table);
+        let mut lines = LineWriter::new(&mut line_table, first_line);
         let (mut offset, mut jumps) = (0, 0);
         let (mut handler, mut handled_from) = (None, 0);
         for block in graph.blocks() {
@@ -162,13 +170,16 @@ impl Assembler {
                     span = borrowed_span(graph, block, index);
                 }
                 let units = write_instruction(&mut bytecode[offset as usize..], opcode, arg);
-                self.lines.add(span, units);
+                lines.add(span, units);
                 offset += units;
             }
         }
         self.end_range(graph, handler, handled_from..offset);
+        lines.flush();
+        self.line_table = line_table;
     }
 
+    #[inline(never)]
     fn end_range(&mut self, graph: &Graph, handler: Option<BlockId>, units: Range<u32>) {
         if let Some(block) = handler {
             let (target, handler) = (self.start_of(block), graph.handler(block));

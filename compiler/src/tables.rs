@@ -22,93 +22,116 @@ const LONG: u8 = 14;
 const NO_LINE: u8 = 15;
 
 /// Writes a line table.
-#[derive(Default)]
-pub(crate) struct LineWriter {
-    bytes: Vec<u8>,
+pub(crate) struct LineWriter<'t> {
+    table: &'t mut Vec<u8>,
     /// The line of the last entry that had one.
     line: i32,
-    /// The position of the units that are not yet written, and their number.
-    pending: (Span, u32),
+    /// The position of the units that are not yet written.
+    span: Span,
+    units: u32,
 }
 
-impl LineWriter {
-    pub(crate) fn start(&mut self, first_line: i32) {
-        self.bytes.clear();
-        (self.line, self.pending) = (first_line, (NOWHERE, 0));
-    }
-
-    #[inline]
-    pub(crate) fn add(&mut self, span: Span, units: u32) {
-        // One test for all four numbers, since which of them differs is hard to predict.
-        let Span { lineno, col_offset, end_lineno, end_col_offset } = self.pending.0;
-        let lines = (lineno ^ span.lineno) | (end_lineno ^ span.end_lineno);
-        if lines | (col_offset ^ span.col_offset) | (end_col_offset ^ span.end_col_offset) != 0 {
-            self.flush();
-            self.pending.0 = span;
-        }
-        self.pending.1 += units;
-    }
-
-    pub(crate) fn finish(&mut self) -> &[u8] {
-        self.flush();
-        &self.bytes
-    }
-
-    #[inline]
-    fn flush(&mut self) {
-        let (span, mut units) = (self.pending.0, mem::take(&mut self.pending.1));
-        while units > 0 {
-            let covered = units.min(LONGEST_ENTRY);
-            self.entry(span, covered as u8);
-            units -= covered;
-        }
+impl<'t> LineWriter<'t> {
+    pub(crate) fn new(table: &'t mut Vec<u8>, first_line: i32) -> Self {
+        table.clear();
+        Self { table, line: first_line, span: NOWHERE, units: 0 }
     }
 
     #[inline(always)]
-    fn entry(&mut self, span: Span, units: u8) {
-        let Span { lineno, col_offset: column, end_lineno, end_col_offset: end_column } = span;
-        let head = |form: u8| ENTRY | form << 3 | (units - 1);
-        if lineno < 0 {
-            return self.bytes.push(head(NO_LINE));
+    pub(crate) fn add(&mut self, span: Span, units: u32) {
+        if packed(span) != packed(self.span) {
+            self.flush();
+            self.span = span;
         }
+        self.units += units;
+    }
+
+    #[inline(always)]
+    pub(crate) fn flush(&mut self) {
+        let (span, units) = (self.span, mem::take(&mut self.units));
+        let Span { lineno, col_offset: column, end_lineno, end_col_offset: end_column } = span;
         let step = lineno.wrapping_sub(self.line);
-        self.line = lineno;
-        if (end_lineno == lineno)
-            & (0..3).contains(&step)
+        let is_usual = (end_lineno == lineno) & (0..3).contains(&step) & (lineno >= 0);
+        if !(is_usual
             & (0..128).contains(&(column | end_column))
+            & (1..=LONGEST_ENTRY).contains(&units))
         {
-            // These two forms take turns at random, so the choice is made without a branch.
-            let (column, width) = (column as u8, (end_column - column) as u8);
-            let is_short = (step == 0) & (column < 80) & (width < 16);
-            let short = [head(column / 8), (column % 8) << 4 | width, 0];
-            let one_line = [head(ONE_LINE + step as u8), column, end_column as u8];
-            self.bytes.extend(hint::select_unpredictable(is_short, short, one_line));
-            self.bytes.truncate(self.bytes.len() - usize::from(is_short));
+            self.line = write_any(self.table, span, units, self.line);
+            return;
+        }
+        self.line = lineno;
+        write_compact(self.table, step as u8, [column as u8, end_column as u8], units);
+    }
+}
+
+/// One number for all four, since which of them differs is hard to predict.
+#[inline(always)]
+fn packed(span: Span) -> u128 {
+    let parts = [span.end_col_offset, span.end_lineno, span.col_offset, span.lineno];
+    parts.into_iter().fold(0, |all, part| all << 32 | u128::from(part as u32))
+}
+
+#[inline(always)]
+fn head(form: u8, units: u32) -> u8 {
+    ENTRY | form << 3 | (units - 1) as u8
+}
+
+/// Writes an entry for a range within one line, which is less than three after the last.
+#[inline(always)]
+fn write_compact(table: &mut Vec<u8>, step: u8, [column, end_column]: [u8; 2], units: u32) {
+    // These two forms take turns at random, so the choice is made without a branch.
+    let width = end_column.wrapping_sub(column);
+    let is_short = (step == 0) & (column < 80) & (width < 16);
+    let short = u32::from_le_bytes([head(column / 8, units), (column % 8) << 4 | width, 0, 0]);
+    let one_line = u32::from_le_bytes([head(ONE_LINE + step, units), column, end_column, 0]);
+    let end = table.len() + 3 - usize::from(is_short);
+    table.extend_from_slice(&hint::select_unpredictable(is_short, short, one_line).to_le_bytes());
+    table.truncate(end);
+}
+
+/// Writes the entries for any number of units at any position, and returns the line after them.
+#[inline(never)]
+fn write_any(table: &mut Vec<u8>, span: Span, mut left: u32, mut line: i32) -> i32 {
+    let Span { lineno, col_offset: column, end_lineno, end_col_offset: end_column } = span;
+    while left > 0 {
+        let units = left.min(LONGEST_ENTRY);
+        left -= units;
+        if lineno < 0 {
+            table.push(head(NO_LINE, units));
+            continue;
+        }
+        let step = lineno.wrapping_sub(mem::replace(&mut line, lineno));
+        if end_lineno == lineno
+            && (0..3).contains(&step)
+            && (0..128).contains(&(column | end_column))
+        {
+            write_compact(table, step as u8, [column as u8, end_column as u8], units);
         } else if (column < 0 || end_column < 0) && (end_lineno == lineno || end_lineno < 0) {
-            self.bytes.push(head(NO_COLUMNS));
-            self.number(signed(step));
+            table.push(head(NO_COLUMNS, units));
+            write_number(table, signed(step));
         } else {
-            self.bytes.push(head(LONG));
-            self.number(signed(step));
+            table.push(head(LONG, units));
+            write_number(table, signed(step));
             for number in [
                 end_lineno.wrapping_sub(lineno),
                 column.wrapping_add(1),
                 end_column.wrapping_add(1),
             ] {
-                self.number(number as u32);
+                write_number(table, number as u32);
             }
         }
     }
+    line
+}
 
-    /// Writes the lowest digit first.
-    #[inline]
-    fn number(&mut self, mut number: u32) {
-        while number > u32::from(DIGIT) {
-            self.bytes.push(MORE | (number as u8 & DIGIT));
-            number >>= 6;
-        }
-        self.bytes.push(number as u8);
+/// Writes the lowest digit first.
+#[inline]
+fn write_number(table: &mut Vec<u8>, mut number: u32) {
+    while number > u32::from(DIGIT) {
+        table.push(MORE | (number as u8 & DIGIT));
+        number >>= 6;
     }
+    table.push(number as u8);
 }
 
 fn signed(number: i32) -> u32 {

@@ -59,13 +59,12 @@ impl<'a, V> NameMap<'a, V> {
     }
 
     /// The number of `name`.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, name: &str) -> Option<usize> {
         let is_it =
             |position: usize| self.entries.get(position).is_some_and(|entry| entry.name == name);
         if self.entries.len() > UNINDEXED {
-            let found = self.index.find(hash_of(name), |&position| is_it(position as usize));
-            return found.map(|&position| position as usize);
+            return self.indexed_position(name);
         }
         let equal = u8x16::from_array(self.tags).simd_eq(u8x16::splat(tag_of(name)));
         let mut candidates = equal.to_bitmask() & ((1 << self.entries.len()) - 1);
@@ -98,7 +97,7 @@ impl<'a, V> NameMap<'a, V> {
     }
 
     /// The number and value of `name`, which is added with `value` if it is new.
-    #[inline]
+    #[inline(always)]
     pub fn get_or_insert(&mut self, name: Cow<'a, str>, value: V) -> (usize, &mut V) {
         let position = self.position(&name).unwrap_or_else(|| self.push(name, value));
         (position, &mut self.entries[position].value)
@@ -120,7 +119,13 @@ impl<'a, V> NameMap<'a, V> {
         self.index.clear();
     }
 
-    #[inline]
+    #[inline(never)]
+    fn indexed_position(&self, name: &str) -> Option<usize> {
+        let is_it = |&position: &u32| self.entries[position as usize].name == name;
+        self.index.find(hash_of(name), is_it).map(|&position| position as usize)
+    }
+
+    #[inline(never)]
     fn push(&mut self, name: Cow<'a, str>, value: V) -> usize {
         let position = self.entries.len();
         if position < UNINDEXED {

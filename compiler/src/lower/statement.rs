@@ -65,7 +65,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 if self.prints_expressions() {
                     emit!(self, node.span; CallIntrinsic1(Intrinsic1::Print));
                 }
-                emit!(self, NOWHERE; PopTop);
+                emit!(self, self.unit.code.inherited_span(); PopTop);
             }
             Stmt::Pass(node) => emit!(self, node.span; Nop),
         }
@@ -119,7 +119,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.jump_if(false, &node.test, otherwise);
         self.statements(node.body);
         if !node.orelse.is_empty() {
-            emit!(self, NOWHERE; JumpNoInterrupt -> end);
+            emit!(self, self.unit.code.inherited_span(); JumpNoInterrupt -> end);
         }
         self.bind(otherwise);
         self.statements(node.orelse);
@@ -131,7 +131,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.bind(start);
         self.jump_if(false, &node.test, exhausted);
         self.block(Block::Loop { start, end, has_iterator: false }, node.body);
-        emit!(self, NOWHERE; Jump -> start);
+        emit!(self, self.unit.code.inherited_span(); Jump -> start);
         self.bind(exhausted);
         self.statements(node.orelse);
         self.bind(end);
@@ -146,7 +146,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         emit!(self, view.target.span(); Nop);
         self.expression(view.target);
         self.block(Block::Loop { start, end, has_iterator: true }, view.body);
-        emit!(self, NOWHERE; Jump -> start);
+        emit!(self, self.unit.code.inherited_span(); Jump -> start);
         self.bind(exhausted);
         emit!(self, NOWHERE; EndFor, PopIter);
         self.statements(view.orelse);
@@ -161,7 +161,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         emit!(self, view.span; NotTaken);
         self.expression(view.target);
         self.block(Block::Loop { start, end, has_iterator: true }, view.body);
-        emit!(self, NOWHERE; Jump -> start);
+        emit!(self, self.unit.code.inherited_span(); Jump -> start);
         self.bind(exhausted);
         emit!(self, view.iter.span(); EndAsyncFor -> send);
         self.statements(view.orelse);

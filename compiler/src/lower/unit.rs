@@ -183,8 +183,9 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         // Even where it is not loaded, `None` takes its place among the constants.
         let none = (!header.returns_top).then(|| self.unit.constants.add(Constant::None));
         if self.unit.code.is_open() {
-            none.into_iter().for_each(|none| emit!(self, NOWHERE; LoadConst(none)));
-            emit!(self, NOWHERE; ReturnValue);
+            let span = self.unit.code.inherited_span();
+            none.into_iter().for_each(|none| emit!(self, span; LoadConst(none)));
+            emit!(self, span; ReturnValue);
         }
         if guards_iteration {
             self.bind(on_error);

@@ -18,8 +18,10 @@ impl<'t, 'a> Visitor<'t, 'a> for Checker<'_, 't, 'a> {
 
     #[inline(always)]
     fn visit_expr(&mut self, expr: &'t Expr<'a>) {
-        if !matches!(expr, Expr::Name(_) | Expr::Constant(_)) {
-            self.expression(expr);
+        match expr {
+            Expr::Name(_) | Expr::Constant(_) => {}
+            Expr::Attribute(node) if node.value.is_name() => {}
+            _ => self.expression(expr),
         }
     }
 }

@@ -62,6 +62,13 @@ impl Builder {
                 .is_none_or(|last| self.graph.code[last.range().end - 1].opcode.falls_through())
     }
 
+    /// The position that an instruction at [`NOWHERE`](super::NOWHERE) would take if it were added
+    /// now, as far as that is known yet. Passing it on spares the passes some work.
+    #[inline]
+    pub fn inherited_span(&self) -> Span {
+        self.graph.code[self.start..].last().map_or(super::NOWHERE, |last| last.span)
+    }
+
     /// Makes a label that is not yet bound.
     #[inline]
     pub fn label(&mut self) -> Label {
@@ -83,7 +90,7 @@ impl Builder {
     }
 
     /// Adds an instruction. For one that has a target, see [`Builder::jump`].
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, opcode: Opcode, arg: u32, span: Span) {
         let instruction = Instruction::new(opcode, arg, span);
         self.graph.code.push(instruction);
@@ -139,6 +146,7 @@ impl Builder {
         Ok(graph)
     }
 
+    #[inline(never)]
     fn end_block(&mut self, spare: u32) {
         let Graph { code, blocks, holds, .. } = &mut self.graph;
         let len = (code.len() - self.start) as u32;

@@ -52,7 +52,7 @@ pub(crate) fn evident_type(expr: &Expr<'_>) -> Option<&'static str> {
 
 #[inline(always)]
 pub(crate) fn is_debug(expr: &Expr<'_>) -> bool {
-    expr.as_name().is_some_and(|name| name.id == "__debug__")
+    expr.as_name().is_some_and(|name| name.id.starts_with("__") && name.id == "__debug__")
 }
 
 fn is_sequence(ty: &str) -> bool {

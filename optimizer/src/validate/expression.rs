@@ -1,16 +1,17 @@
 //! Expressions, and the parts that they share with statements.
 
 use pyast::view::Comprehension;
-use pyast::{Arg, Arguments, Class, Constant, Expr, ExprContext, Keyword, Node};
+use pyast::{Arg, Arguments, Class, Constant, Expr, ExprCall, ExprContext, Keyword, Node};
 
 use super::Validator;
 
 impl Validator {
-    #[inline]
+    #[inline(always)]
     pub(super) fn load(&mut self, expr: &Expr<'_>) {
         self.expression(expr, ExprContext::Load);
     }
 
+    #[inline]
     pub(super) fn loads<'t, 'a: 't>(&mut self, exprs: impl IntoIterator<Item = &'t Expr<'a>>) {
         exprs.into_iter().for_each(|expr| self.load(expr));
     }
@@ -23,13 +24,28 @@ impl Validator {
                 self.position(expr, name.span);
                 self.name(expr, name.id);
             }
+            Expr::Constant(node) if context.is_load() => {
+                self.position(expr, node.span);
+                self.constant(expr, node.value);
+            }
             _ => self.compound_expression(expr, context),
         }
     }
 
     #[inline(never)]
     fn compound_expression(&mut self, expr: &Expr<'_>, context: ExprContext) {
-        self.position(expr, expr.span());
+        // The commonest kinds take one test of the kind, and not one for each step.
+        match expr {
+            Expr::Attribute(node) if node.ctx == context => {
+                self.position(expr, node.span);
+                return self.descend(expr, |this| this.load(&node.value));
+            }
+            Expr::Call(node) if context.is_load() => {
+                self.position(expr, node.span);
+                return self.descend(expr, |this| this.call(node));
+            }
+            _ => self.position(expr, expr.span()),
+        }
         if let Expr::Name(name) = expr {
             self.name(expr, name.id);
         }
@@ -97,11 +113,7 @@ impl Validator {
                 self.loads(&*node.comparators);
                 self.load(&node.left);
             }
-            Expr::Call(node) => {
-                self.load(&node.func);
-                self.loads(&*node.args);
-                self.keywords(node.keywords);
-            }
+            Expr::Call(node) => self.call(node),
             Expr::FormattedValue(node) => {
                 self.loads([&node.value].into_iter().chain(&node.format_spec))
             }
@@ -122,6 +134,13 @@ impl Validator {
                 self.loads([&node.lower, &node.upper, &node.step].into_iter().flatten())
             }
         }
+    }
+
+    #[inline(always)]
+    fn call(&mut self, node: &ExprCall<'_>) {
+        self.load(&node.func);
+        self.loads(&*node.args);
+        self.keywords(node.keywords);
     }
 
     pub(super) fn expressions(&mut self, exprs: &[Expr<'_>], context: ExprContext) {
@@ -147,6 +166,7 @@ impl Validator {
         self.loads(view.value);
     }
 
+    #[inline]
     pub(super) fn keywords(&mut self, keywords: &[Keyword<'_>]) {
         for keyword in keywords {
             self.any_position(keyword.span);

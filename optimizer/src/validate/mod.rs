@@ -112,8 +112,9 @@ impl Validator {
 
     #[inline(always)]
     fn position<'a>(&mut self, node: impl Node<'a>, span: Span) {
-        let is_plain = (span.lineno | span.col_offset | span.end_col_offset) >= 0
-            && (span.lineno, span.col_offset) <= (span.end_lineno, span.end_col_offset);
+        let place = |line: i32, column: i32| i64::from(line) << 32 | i64::from(column as u32);
+        let is_plain = ((span.lineno | span.col_offset | span.end_col_offset) >= 0)
+            & (place(span.lineno, span.col_offset) <= place(span.end_lineno, span.end_col_offset));
         if !is_plain {
             self.unusual_position(node.as_node(), span);
         }
@@ -152,7 +153,9 @@ impl Validator {
 
     #[inline]
     fn name<'a>(&mut self, node: impl Node<'a>, name: &str) {
-        let is_constant = matches!(name, "None" | "True" | "False");
+        // Few names start with these letters, while a test of the length would be mispredicted.
+        let is_constant = matches!(name.as_bytes().first(), Some(b'N' | b'T' | b'F'))
+            && matches!(name, "None" | "True" | "False");
         self.require(
             !is_constant,
             node,

@@ -12,8 +12,12 @@ impl<'a> Collector<'_, 'a> {
             return;
         }
         let flags = if name.ctx.is_load() { Flags::USED } else { Flags::LOCAL };
-        self.forbid_debug(name.id, name.ctx, name.span);
         self.mention(name.id, flags, name.span);
+        // One test that nearly always fails is quicker than a test of the length for each name.
+        if !(name.id.starts_with("__") | name.id.starts_with("su")) {
+            return;
+        }
+        self.forbid_debug(name.id, name.ctx, name.span);
         if name.id == "super" && name.ctx.is_load() && self.scope().kind.is_function_like() {
             self.mention("__class__", Flags::USED, name.span);
         }

@@ -165,10 +165,9 @@ impl<'a> Collector<'_, 'a> {
 
     #[inline]
     fn forbid_debug(&mut self, name: &str, context: ExprContext, span: Span) {
-        match (name, context) {
-            ("__debug__", ExprContext::Store) => self.error(span, "cannot assign to __debug__"),
-            ("__debug__", ExprContext::Del) => self.error(span, "cannot delete __debug__"),
-            _ => {}
+        if name.starts_with("__") && name == "__debug__" && !context.is_load() {
+            let verb = if context.is_store() { "assign to" } else { "delete" };
+            self.error(span, format_args!("cannot {verb} __debug__"));
         }
     }
 
