@@ -40,9 +40,11 @@ fn hash_of(name: &str) -> u64 {
 /// A byte that tells most names apart, and takes no branch on their length.
 #[inline]
 fn tag_of(name: &str) -> u8 {
-    let byte = |index: usize| name.as_bytes().get(index).map_or(0, |&byte| usize::from(byte));
-    let length = name.len();
-    (byte(0) * 9 + byte(length / 2) * 5 + byte(length.wrapping_sub(1)) * 3 + length * 31) as u8
+    let (bytes @ [first, ..], Some(last)) = (name.as_bytes(), name.as_bytes().last()) else {
+        return 0;
+    };
+    let [first, middle, last] = [*first, bytes[bytes.len() / 2], *last].map(usize::from);
+    (first * 9 + middle * 5 + last * 3 + bytes.len() * 8) as u8
 }
 
 impl<'a, V> NameMap<'a, V> {

@@ -13,7 +13,10 @@ use super::unwind::Block;
 
 impl<'t, 'a> Lowerer<'t, 'a> {
     pub(super) fn statements(&mut self, statements: &'t [Stmt<'a>]) {
-        statements.iter().for_each(|statement| stack::guard(|| self.statement(statement)));
+        if !stack::has_room() {
+            return stack::make_room(|| self.statements(statements));
+        }
+        statements.iter().for_each(|statement| self.statement(statement));
     }
 
     fn statement(&mut self, statement: &'t Stmt<'a>) {

@@ -90,6 +90,7 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
             Expr::Interpolation(node) => {
                 self.field(&node.value, node.conversion, &node.format_spec)
             }
+            Expr::BinOp(node) => visit::walk_expr_bin_op(self, node),
             _ => visit::walk_expr(self, expr),
         }
     }
@@ -137,7 +138,11 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
 
     #[inline]
     pub(super) fn unique_keywords(&mut self, keywords: &[Keyword<'a>]) {
-        if keywords.len() > 1 {
+        // Comparing each pair needs no memory, and most calls have few keywords.
+        let is_new = |(index, keyword): (usize, &Keyword<'a>)| {
+            keywords[..index].iter().all(|before| before.arg != keyword.arg)
+        };
+        if keywords.len() > 8 || !keywords.iter().enumerate().skip(1).all(is_new) {
             let names = keywords.iter().filter_map(|keyword| Some((keyword.arg?, keyword.span)));
             self.unique(names, "keyword argument repeated");
         }

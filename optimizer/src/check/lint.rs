@@ -42,7 +42,9 @@ impl<'a> Checker<'_, '_, 'a> {
     /// `[(1, 2) (3, 4)]`.
     #[inline]
     pub(super) fn lint_callee(&mut self, callee: &Expr<'a>) {
-        if let Some(ty) = evident_type(callee).filter(|_| !callee.is_lambda()) {
+        if !matches!(callee, Expr::Attribute(_))
+            && let Some(ty) = evident_type(callee).filter(|_| !callee.is_lambda())
+        {
             self.warn(callee.span(), format_args!("'{ty}' object is not callable; {MISSED_COMMA}"));
         }
     }

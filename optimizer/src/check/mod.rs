@@ -8,6 +8,7 @@ mod statement;
 
 use std::error::Error;
 use std::fmt::{self, Display};
+use std::mem;
 
 use pyast::{Class, Diagnostic, Mod, Span, Version};
 
@@ -107,6 +108,7 @@ pub fn check_program<'a>(tree: &Mod<'a>, options: &CheckOptions) -> Result<Check
         future,
         options: *options,
         unit: Unit::default(),
+        spare_blocks: Vec::new(),
         found: &mut found,
     };
     checker.module(tree);
@@ -123,6 +125,8 @@ struct Checker<'c, 't, 'a> {
     future: Future,
     options: CheckOptions,
     unit: Unit<'t, 'a>,
+    /// The memory of the last unit's blocks.
+    spare_blocks: Vec<Block<'t, 'a>>,
     found: &'c mut Vec<Diagnostic>,
 }
 
@@ -161,8 +165,10 @@ impl<'c, 'a> Checker<'c, '_, 'a> {
     /// Checks the code of a scope that has a code object of its own.
     fn in_unit(&mut self, scope: Option<ScopeId>, check: impl FnOnce(&mut Self)) {
         let Some(scope) = scope else { return };
-        let outer = std::mem::replace(&mut self.unit, Unit { scope, ..Unit::default() });
+        let blocks = mem::take(&mut self.spare_blocks);
+        let outer = mem::replace(&mut self.unit, Unit { scope, blocks, ..Unit::default() });
         check(self);
-        self.unit = outer;
+        self.spare_blocks = mem::replace(&mut self.unit, outer).blocks;
+        self.spare_blocks.clear();
     }
 }

@@ -46,10 +46,13 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
     }
 
     pub(super) fn statements(&mut self, statements: &'t [Stmt<'a>]) {
-        statements.iter().for_each(|statement| stack::guard(|| self.statement(statement)));
+        if !stack::has_room() {
+            return stack::make_room(|| self.statements(statements));
+        }
+        statements.iter().for_each(|statement| self.statement(statement));
     }
 
-    #[inline]
+    #[inline(always)]
     fn statement(&mut self, statement: &'t Stmt<'a>) {
         match statement.as_node() {
             NodeRef::FunctionDef(node) => self.function(node.into()),
@@ -104,6 +107,7 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
                     visit::walk_stmt_assert(self, node);
                 }
             }
+            NodeRef::Expr(node) => self.visit_expr(&node.value),
             _ => visit::walk_stmt(self, statement),
         }
     }

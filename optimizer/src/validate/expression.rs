@@ -1,7 +1,7 @@
 //! Expressions, and the parts that they share with statements.
 
 use pyast::view::Comprehension;
-use pyast::{Arg, Arguments, Class, Constant, Expr, ExprCall, ExprContext, Keyword, Node};
+use pyast::{Arg, Arguments, Class, Constant, Expr, ExprCall, ExprContext, Keyword, Node, stack};
 
 use super::Validator;
 
@@ -34,6 +34,9 @@ impl Validator {
 
     #[inline(never)]
     fn compound_expression(&mut self, expr: &Expr<'_>, context: ExprContext) {
+        if !stack::has_room() {
+            return stack::make_room(|| self.compound_expression(expr, context));
+        }
         // The commonest kinds take one test of the kind, and not one for each step.
         match expr {
             Expr::Attribute(node) if node.ctx == context => {
@@ -151,7 +154,9 @@ impl Validator {
     #[inline]
     fn constant(&mut self, expr: &Expr<'_>, value: Constant<'_>) {
         if let Constant::Tuple(items) | Constant::FrozenSet(items) = value {
-            self.descend(expr, |this| items.iter().for_each(|&item| this.constant(expr, item)));
+            self.descend(expr, |this| {
+                items.iter().for_each(|&item| stack::guard(|| this.constant(expr, item)))
+            });
         }
     }
 

@@ -9,7 +9,7 @@ use std::error::Error;
 use std::fmt;
 
 use pyast::reflect::{FieldType, Value};
-use pyast::{Class, Diagnostic, MAX_DEPTH, Mod, Node, NodeId, NodeRef, Span, Version, stack};
+use pyast::{Class, Diagnostic, MAX_DEPTH, Mod, Node, NodeId, NodeRef, Span, Version};
 
 /// A fault in the structure of a tree: a bug in whatever built it, and not in a user's program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +98,7 @@ impl Validator {
         }
     }
 
-    /// Validates a child of a recursive type, unless it is too deep.
+    /// Validates a child of a recursive type, unless it is too deep. The caller guards the stack.
     #[inline(always)]
     fn descend<'a>(&mut self, node: impl Node<'a>, validate: impl FnOnce(&mut Self)) {
         if self.depth >= MAX_DEPTH {
@@ -106,7 +106,7 @@ impl Validator {
             return self.report(node.as_node(), Class::RecursionError, message.into());
         }
         self.depth += 1;
-        stack::guard(|| validate(self));
+        validate(self);
         self.depth -= 1;
     }
 

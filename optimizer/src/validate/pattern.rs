@@ -1,6 +1,6 @@
 //! Patterns.
 
-use pyast::{Constant, Expr, Operator, Pattern, Version};
+use pyast::{Constant, Expr, Operator, Pattern, Version, stack};
 
 use super::Validator;
 
@@ -8,7 +8,7 @@ impl Validator {
     pub(super) fn pattern(&mut self, pattern: &Pattern<'_>, allows_star: bool) {
         self.position(pattern, pattern.span());
         self.require(allows_star || !pattern.is_match_star(), pattern, "can't use MatchStar here");
-        self.descend(pattern, |this| this.subpatterns(pattern));
+        self.descend(pattern, |this| stack::guard(|| this.subpatterns(pattern)));
     }
 
     fn patterns(&mut self, patterns: &[Pattern<'_>], allows_star: bool) {

@@ -1,19 +1,22 @@
 //! Statements.
 
 use pyast::view::{For, Function, Try, With};
-use pyast::{Alias, Class, Expr, ExprContext, Node, NodeRef, Stmt, TypeParam};
+use pyast::{Alias, Class, Expr, ExprContext, Node, NodeRef, Stmt, TypeParam, stack};
 
 use super::Validator;
 
 impl Validator {
     pub(super) fn statements(&mut self, statements: &[Stmt<'_>]) {
+        if !stack::has_room() {
+            return stack::make_room(|| self.statements(statements));
+        }
         for statement in statements {
             self.position(statement, statement.span());
             self.descend(statement, |this| this.statement(statement));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn statement(&mut self, statement: &Stmt<'_>) {
         let node = statement.as_node();
         match statement {

@@ -77,6 +77,11 @@ impl<'a> Collector<'_, 'a> {
                 self.await_expression(node.span);
                 self.visit_expr(&node.value);
             }
+            // These common kinds go round a second test of the kind.
+            Expr::BinOp(node) => visit::walk_expr_bin_op(self, node),
+            Expr::Compare(node) => visit::walk_expr_compare(self, node),
+            Expr::Subscript(node) => visit::walk_expr_subscript(self, node),
+            Expr::Tuple(node) => visit::walk_expr_tuple(self, node),
             _ => visit::walk_expr(self, expr),
         }
     }

@@ -9,7 +9,7 @@ use std::mem;
 
 use pyast::visit::{self, Visitor};
 use pyast::{
-    Class, Diagnostic, Expr, ExprContext, Keyword, Mod, Node, Pattern, Span, Stmt, Version,
+    Class, Diagnostic, Expr, ExprContext, Keyword, Mod, Node, Pattern, Span, Stmt, Version, stack,
 };
 
 use super::resolve::Declarations;
@@ -35,6 +35,11 @@ pub(super) fn collect<'a>(
         detail,
         errors,
     };
+    // A guess that spares most tables from growing: a scope for every twelve lines.
+    let lines = tree.statements().last().map_or(0, |last| last.span().end_lineno);
+    let expected = lines.clamp(0, 20_000) as usize / 12;
+    collector.table.scopes.reserve(expected);
+    collector.table.opened.reserve(expected);
     collector.visit_mod(tree);
     (collector.table, collector.declarations)
 }
@@ -200,8 +205,11 @@ impl<'a> Collector<'_, 'a> {
 
 impl<'a> Visitor<'_, 'a> for Collector<'_, 'a> {
     fn visit_stmt(&mut self, statement: &Stmt<'a>) {
+        if !stack::has_room() {
+            return stack::make_room(|| self.visit_stmt(statement));
+        }
         self.record(statement);
-        pyast::stack::guard(|| self.statement(statement));
+        self.statement(statement);
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use pyast::{future, visit};
 use super::{Collector, Flags, Place, ScopeId, ScopeKind};
 
 impl<'a> Collector<'_, 'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn statement(&mut self, statement: &Stmt<'a>) {
         let conditional = Place { is_conditional: true, ..self.place };
         let walk = |this: &mut Self| visit::walk_stmt(this, statement);
@@ -15,12 +15,11 @@ impl<'a> Collector<'_, 'a> {
             NodeRef::AsyncFunctionDef(node) => self.function(node.into()),
             NodeRef::ClassDef(node) => self.class(node),
             NodeRef::TypeAlias(node) => self.type_alias(node),
+            NodeRef::If(node) => self.at(conditional, |this| visit::walk_stmt_if(this, node)),
             NodeRef::AnnAssign(node) => self.annotated_assignment(node),
-            NodeRef::For(_)
-            | NodeRef::While(_)
-            | NodeRef::If(_)
-            | NodeRef::With(_)
-            | NodeRef::Match(_) => self.at(conditional, walk),
+            NodeRef::For(_) | NodeRef::While(_) | NodeRef::With(_) | NodeRef::Match(_) => {
+                self.at(conditional, walk)
+            }
             NodeRef::Try(_) | NodeRef::TryStar(_) => {
                 self.at(Place { is_in_try: true, ..conditional }, walk)
             }
@@ -38,6 +37,9 @@ impl<'a> Collector<'_, 'a> {
             NodeRef::ImportFrom(node) => self.import_from(node),
             NodeRef::Global(node) => self.declaration(node.names, Flags::GLOBAL, node.span),
             NodeRef::Nonlocal(node) => self.declaration(node.names, Flags::NONLOCAL, node.span),
+            NodeRef::Assign(node) => visit::walk_stmt_assign(self, node),
+            NodeRef::Expr(node) => visit::walk_stmt_expr(self, node),
+            NodeRef::Return(node) => visit::walk_stmt_return(self, node),
             _ => walk(self),
         }
     }
