@@ -247,11 +247,14 @@ impl<'t, 'a> NodeRef<'t, 'a> {
     #[inline(always)]
     pub fn prefetch(self) {
         const LINE: usize = 64;
-        const AHEAD: usize = 2048;
+        const AHEAD: usize = 4096;
         let origin: &[u8] = &[];
         let index = self.address().wrapping_sub(origin.as_ptr().addr());
         for line in 1..=4 {
             prefetch_index::prefetch_index(origin, index.wrapping_add(line * LINE));
+        }
+        // Enough to cover even a long statement, so that no gap is left before the next call's.
+        for line in 1..=16 {
             prefetch_index::prefetch_index(origin, index.wrapping_sub(AHEAD + line * LINE));
         }
     }
