@@ -97,6 +97,13 @@ fn code_that_doubles_with_each_level_is_refused() {
 }
 
 #[test]
+fn a_pattern_whose_captures_need_millions_of_swaps_is_refused() {
+    let names = String::from_iter((0..20_000).map(|number| format!("a{number},")));
+    let source = format!("match a:\n case [{names}]: pass");
+    assert!(listing(&source, &Options::default()).contains("too many copies"));
+}
+
+#[test]
 fn marshal_writes_each_kind_of_constant_and_repeats_none() {
     let arena = Arena::new();
     let source = r"a = 1e0, -2**31 - 1, 'é', '\ud800', b'b', 'é', ...";
