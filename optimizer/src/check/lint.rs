@@ -75,9 +75,7 @@ impl<'a> Checker<'_, '_, 'a> {
 fn has_no_identity(expr: &Expr<'_>) -> bool {
     let is_constant = |item: &Expr<'_>| item.is_constant() || is_debug(item);
     match expr {
-        Expr::Constant(node) => {
-            !matches!(node.value, Constant::None | Constant::Bool(_) | Constant::Ellipsis)
-        }
+        Expr::Constant(node) => !pyast::value::is_singleton(node.value),
         Expr::Tuple(node) => node.elts.iter().all(is_constant),
         _ => false,
     }

@@ -2,15 +2,14 @@
 
 use std::mem;
 
-use pyast::{Constant, Span, Stmt};
+use pyast::{Span, Stmt};
 
 use super::f_string::whole_text;
-use super::{Folder, Rule, constant_of, one_line};
+use super::{Folder, Rule, one_line};
 
 /// Whether a body starts with a docstring.
 pub(super) fn starts(body: &[Stmt<'_>]) -> bool {
-    let first = body.first().and_then(Stmt::as_expr);
-    matches!(first.and_then(|first| constant_of(&first.value)), Some(Constant::Str(_)))
+    pyast::docstring_of(body).is_some()
 }
 
 impl<'a> Folder<'a> {

@@ -35,13 +35,15 @@ mod verdict;
 pub use difference::first_difference;
 pub use fastrand::Rng;
 pub use mutation::{damaged_files, jumble, mutations, snippets};
-pub use parsing::{compare_parsing, describe, extracted, syntax_samples, with_options};
+pub use parsing::{
+    compare_parsing, describe, extracted, program_samples, syntax_samples, with_options,
+};
 pub use random_programs::{random_constant_expression, random_literal};
 pub use random_runs::{random_printed_expression, random_program};
 pub use random_source::{random_expression, random_module};
 pub use reference::{Answer, Reference};
 pub use run::{Options, Run};
-pub use scoped_programs::{program_samples, random_scoped_program};
+pub use scoped_programs::random_scoped_program;
 pub use suites::compare_suites;
 pub use tally::Outcome;
 pub use tree_mutation::tree_mutations;

@@ -59,10 +59,20 @@ pub fn describe(error: &Diagnostic) -> String {
 
 /// Reads testdata/syntax.txt: a small program for each form of syntax, and for each error.
 pub fn syntax_samples() -> Result<Vec<Input>> {
-    let path = xtask_harness::workspace_root().join("testdata/syntax.txt");
+    samples("syntax.txt", |line| line.starts_with("##"))
+}
+
+/// Reads testdata/programs.txt: a small program for each error and warning after parsing.
+pub fn program_samples() -> Result<Vec<Input>> {
+    samples("programs.txt", |line| line.starts_with(['#', ' ']))
+}
+
+/// The programs of a file that has one a line, with `⏎` for a line break.
+fn samples(name: &str, is_remark: fn(&str) -> bool) -> Result<Vec<Input>> {
+    let path = xtask_harness::workspace_root().join("testdata").join(name);
     let text = std::fs::read_to_string(&path)
         .with_context(|| format!("cannot read {}", path.display()))?;
-    let samples = text.lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
+    let samples = text.lines().filter(|line| !line.is_empty() && !is_remark(line));
     Ok(samples.map(|line| Input::generated(line.replace('⏎', "\n") + "\n")).collect())
 }
 

@@ -1,8 +1,6 @@
 //! Programs that parse, but often break the rules of scopes, blocks and patterns.
 
-use anyhow::Result;
-
-use crate::{Input, Rng};
+use crate::Rng;
 
 /// In a template, `B` is a block, `E` an expression, `N` a name, `T` a target and `P` a pattern.
 const COMPOUND: &[&str] = &[
@@ -200,14 +198,6 @@ pub fn random_scoped_program(rng: &mut Rng) -> String {
         wrapper => writer.expand(wrapper, 0),
     }
     writer.text + "\n"
-}
-
-/// Reads testdata/programs.txt: a small program for each error and warning after parsing.
-pub fn program_samples() -> Result<Vec<Input>> {
-    let path = xtask_harness::workspace_root().join("testdata/programs.txt");
-    let text = std::fs::read_to_string(path)?;
-    let sources = text.lines().filter(|line| !line.is_empty() && !line.starts_with(['#', ' ']));
-    Ok(sources.map(|line| Input::generated(line.replace('⏎', "\n") + "\n")).collect())
 }
 
 struct Writer<'r> {
