@@ -7,6 +7,8 @@ use std::{iter, mem};
 use pyast::{Arena, Span};
 use pyast_optimizer::flow::{BlockId, Graph, Instruction, NOWHERE, Opcode, WITH_NEXT};
 
+use wide::i32x4;
+
 use crate::Code;
 use crate::tables::{ExceptionRange, LineWriter};
 
@@ -25,6 +27,7 @@ pub(crate) struct Assembler {
     jumps: Vec<Jump>,
     /// For each number of jumps from the start, the `EXTENDED_ARG`s that they need.
     growth: Vec<u32>,
+    runs: Vec<Run>,
     line_table: Vec<u8>,
     exceptions: Vec<u8>,
 }
@@ -45,6 +48,19 @@ struct Jump {
     target: BlockId,
     /// The place after it, from which it counts.
     end: Place,
+}
+
+/// Instructions in a row that have one position.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    span: [i32; 4],
+    /// The offset after the last.
+    end: u32,
+}
+
+#[inline(always)]
+fn as_lanes(span: &Span) -> i32x4 {
+    [span.lineno, span.col_offset, span.end_lineno, span.end_col_offset].into()
 }
 
 /// The `EXTENDED_ARG`s that an argument needs.
@@ -69,9 +85,19 @@ impl Assembler {
         }
         // The caches stay zero.
         let bytecode = arena.list(iter::repeat_n([0; 2], self.offset(end) as usize));
-        self.write(graph, code.first_line, bytecode);
+        let mut runs = mem::take(&mut self.runs);
+        if runs.len() <= end.index as usize {
+            runs.resize(end.index as usize + 1, Run::default());
+        }
+        let count = self.write(graph, bytecode, &mut runs);
         code.bytecode = bytecode.as_flattened();
-        code.line_table = arena.slice(&self.line_table);
+
+        let (mut lines, mut start) = (LineWriter::new(&mut self.line_table, code.first_line), 0);
+        for &Run { span: [a, b, c, d], end } in &runs[1..=count] {
+            lines.add(&Span::new(a, b, c, d), end - mem::replace(&mut start, end));
+        }
+        code.line_table = arena.slice(lines.finish());
+        self.runs = runs;
         code.exception_table = arena.slice(&self.exceptions);
     }
 
@@ -87,10 +113,13 @@ impl Assembler {
                 Some(Place { offset, index, jumps_before: self.jumps.len() });
             index += graph.instructions(block).len() as u32;
             let instructions = graph.instructions(block);
-            offset += instructions
-                .iter()
-                .map(|it| 1 + extensions(it.arg) + it.opcode.cache_units())
-                .sum::<u32>();
+            offset += instructions.len() as u32;
+            for instruction in instructions {
+                offset += instruction.opcode.cache_units();
+                if instruction.arg > 0xff {
+                    offset += extensions(instruction.arg);
+                }
+            }
             let (ending, units_after) = match instructions {
                 [.., jump, last] if last.opcode == Opcode::NotTaken => (Some(jump), 1),
                 _ => (instructions.last(), 0),
@@ -148,35 +177,38 @@ impl Assembler {
         self.places[block.index()].map_or(0, |place| self.offset(place))
     }
 
+    /// Writes the bytecode and the exception table, and fills `runs` from 1. Returns their number.
     #[inline(never)]
-    fn write(&mut self, graph: &Graph, first_line: i32, bytecode: &mut [[u8; 2]]) {
+    fn write(&mut self, graph: &Graph, bytecode: &mut [[u8; 2]], runs: &mut [Run]) -> usize {
         self.exceptions.clear();
-        let mut line_table = mem::take(&mut self.line_table);
-        let mut lines = LineWriter::new(&mut line_table, first_line);
         let (mut offset, mut jumps) = (0, 0);
         let (mut handler, mut handled_from) = (None, 0);
+        let (mut run, mut position) = (0, as_lanes(&WITH_NEXT));
         for block in graph.blocks() {
-            for (index, instruction) in graph.instructions(block).iter().enumerate() {
+            let instructions = graph.instructions(block);
+            for instruction in instructions {
                 if instruction.handler != handler {
                     self.end_range(graph, handler, handled_from..offset);
                     (handler, handled_from) = (instruction.handler, offset);
                 }
-                let Instruction { mut opcode, mut arg, mut span, .. } = *instruction;
+                let mut span = as_lanes(&instruction.span);
+                if instruction.span.lineno < 0 {
+                    let index = instructions.element_offset(instruction).unwrap_or_default();
+                    span = as_lanes(&borrowed_span(graph, block, index));
+                }
+                let Instruction { mut opcode, mut arg, .. } = *instruction;
                 if instruction.target().is_some() {
                     Jump { opcode, arg, .. } = self.jumps[jumps];
                     jumps += 1;
                 }
-                if span.lineno < 0 {
-                    span = borrowed_span(graph, block, index);
-                }
-                let units = write_instruction(&mut bytecode[offset as usize..], opcode, arg);
-                lines.add(span, units);
-                offset += units;
+                offset += write_instruction(bytecode, offset as usize, opcode, arg);
+                // Whether the position is new is hard to predict, so it is stored in any case.
+                run += usize::from(span != position);
+                (runs[run], position) = (Run { span: span.to_array(), end: offset }, span);
             }
         }
         self.end_range(graph, handler, handled_from..offset);
-        lines.flush();
-        self.line_table = line_table;
+        run
     }
 
     #[inline(never)]
@@ -189,16 +221,19 @@ impl Assembler {
 }
 
 /// Writes an instruction with its `EXTENDED_ARG`s and its cache, and returns the number of units.
-#[inline]
-fn write_instruction(units: &mut [[u8; 2]], opcode: Opcode, arg: u32) -> u32 {
-    let (byte, last) = (|opcode: Opcode| opcode.byte().unwrap_or_default(), extensions(arg));
-    if arg > 0xff {
-        for (unit, shift) in units.iter_mut().zip((1..=last).rev()) {
-            *unit = [byte(Opcode::ExtendedArg), (arg >> (8 * shift)) as u8];
-        }
+#[inline(always)]
+fn write_instruction(units: &mut [[u8; 2]], at: usize, opcode: Opcode, arg: u32) -> u32 {
+    let extended = if arg > 0xff { write_extensions(&mut units[at..], arg) } else { 0 };
+    units[at + extended as usize] = [opcode.byte().unwrap_or_default(), arg as u8];
+    extended + 1 + opcode.cache_units()
+}
+
+#[cold]
+fn write_extensions(units: &mut [[u8; 2]], arg: u32) -> u32 {
+    for (unit, shift) in units.iter_mut().zip((1..=extensions(arg)).rev()) {
+        *unit = [Opcode::ExtendedArg.byte().unwrap_or_default(), (arg >> (8 * shift)) as u8];
     }
-    units[last as usize] = [byte(opcode), arg as u8];
-    last + 1 + opcode.cache_units()
+    extensions(arg)
 }
 
 /// The position of an instruction that has no line of its own.

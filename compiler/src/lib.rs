@@ -123,11 +123,10 @@ fn run<'a>(
     stage: Option<Stage>,
 ) -> Result<Graphs<'a>, Error> {
     let Options { level, preset, version } = *options;
-    if preset == Preset::CPython {
-        preprocess(arena, tree, level);
-    }
     let mut checked = check_program(tree, &CheckOptions { version, level })?;
-    if preset == Preset::Full {
+    if preset == Preset::CPython {
+        checked.preprocess(arena, tree, level);
+    } else {
         optimize(
             arena,
             tree,

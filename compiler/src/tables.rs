@@ -3,11 +3,12 @@
 //! Both count in units of two bytes, and write numbers six bits to a byte. The top bit marks the
 //! first byte of an entry.
 
+use std::hint::select_unpredictable;
+use std::iter;
 use std::ops::Range;
-use std::{hint, iter, mem};
 
 use pyast::Span;
-use pyast_optimizer::flow::{Handler, NOWHERE};
+use pyast_optimizer::flow::Handler;
 
 const ENTRY: u8 = 0x80;
 const MORE: u8 = 0x40;
@@ -21,117 +22,112 @@ const NO_COLUMNS: u8 = 13;
 const LONG: u8 = 14;
 const NO_LINE: u8 = 15;
 
+/// The most bytes that one step of the writer fills: a head and four numbers, and one to spare.
+const ROOM: usize = 32;
+
 /// Writes a line table.
 pub(crate) struct LineWriter<'t> {
-    table: &'t mut Vec<u8>,
+    /// Its length is only the room that there is, so that a step can write past its last byte.
+    buffer: &'t mut Vec<u8>,
+    len: usize,
     /// The line of the last entry that had one.
     line: i32,
-    /// The position of the units that are not yet written.
-    span: Span,
-    units: u32,
 }
 
 impl<'t> LineWriter<'t> {
-    pub(crate) fn new(table: &'t mut Vec<u8>, first_line: i32) -> Self {
-        table.clear();
-        Self { table, line: first_line, span: NOWHERE, units: 0 }
+    pub(crate) fn new(buffer: &'t mut Vec<u8>, first_line: i32) -> Self {
+        Self { buffer, len: 0, line: first_line }
     }
 
+    pub(crate) fn finish(self) -> &'t [u8] {
+        &self.buffer[..self.len]
+    }
+
+    /// Adds the entries for all the units in a row that have one position.
     #[inline(always)]
-    pub(crate) fn add(&mut self, span: Span, units: u32) {
-        if packed(span) != packed(self.span) {
-            self.flush();
-            self.span = span;
-        }
-        self.units += units;
-    }
-
-    #[inline(always)]
-    pub(crate) fn flush(&mut self) {
-        let (span, units) = (self.span, mem::take(&mut self.units));
-        let Span { lineno, col_offset: column, end_lineno, end_col_offset: end_column } = span;
-        let step = lineno.wrapping_sub(self.line);
-        let is_usual = (end_lineno == lineno) & (0..3).contains(&step) & (lineno >= 0);
-        if !(is_usual
-            & (0..128).contains(&(column | end_column))
-            & (1..=LONGEST_ENTRY).contains(&units))
-        {
-            self.line = write_any(self.table, span, units, self.line);
-            return;
-        }
-        self.line = lineno;
-        write_compact(self.table, step as u8, [column as u8, end_column as u8], units);
-    }
-}
-
-/// One number for all four, since which of them differs is hard to predict.
-#[inline(always)]
-fn packed(span: Span) -> u128 {
-    let parts = [span.end_col_offset, span.end_lineno, span.col_offset, span.lineno];
-    parts.into_iter().fold(0, |all, part| all << 32 | u128::from(part as u32))
-}
-
-#[inline(always)]
-fn head(form: u8, units: u32) -> u8 {
-    ENTRY | form << 3 | (units - 1) as u8
-}
-
-/// Writes an entry for a range within one line, which is less than three after the last.
-#[inline(always)]
-fn write_compact(table: &mut Vec<u8>, step: u8, [column, end_column]: [u8; 2], units: u32) {
-    // These two forms take turns at random, so the choice is made without a branch.
-    let width = end_column.wrapping_sub(column);
-    let is_short = (step == 0) & (column < 80) & (width < 16);
-    let short = u32::from_le_bytes([head(column / 8, units), (column % 8) << 4 | width, 0, 0]);
-    let one_line = u32::from_le_bytes([head(ONE_LINE + step, units), column, end_column, 0]);
-    let end = table.len() + 3 - usize::from(is_short);
-    table.extend_from_slice(&hint::select_unpredictable(is_short, short, one_line).to_le_bytes());
-    table.truncate(end);
-}
-
-/// Writes the entries for any number of units at any position, and returns the line after them.
-#[inline(never)]
-fn write_any(table: &mut Vec<u8>, span: Span, mut left: u32, mut line: i32) -> i32 {
-    let Span { lineno, col_offset: column, end_lineno, end_col_offset: end_column } = span;
-    while left > 0 {
-        let units = left.min(LONGEST_ENTRY);
-        left -= units;
-        if lineno < 0 {
-            table.push(head(NO_LINE, units));
-            continue;
-        }
-        let step = lineno.wrapping_sub(mem::replace(&mut line, lineno));
-        if end_lineno == lineno
-            && (0..3).contains(&step)
-            && (0..128).contains(&(column | end_column))
-        {
-            write_compact(table, step as u8, [column as u8, end_column as u8], units);
-        } else if (column < 0 || end_column < 0) && (end_lineno == lineno || end_lineno < 0) {
-            table.push(head(NO_COLUMNS, units));
-            write_number(table, signed(step));
-        } else {
-            table.push(head(LONG, units));
-            write_number(table, signed(step));
-            for number in [
-                end_lineno.wrapping_sub(lineno),
-                column.wrapping_add(1),
-                end_column.wrapping_add(1),
-            ] {
-                write_number(table, number as u32);
+    pub(crate) fn add(&mut self, span: &Span, mut units: u32) {
+        while units > 0 {
+            let room = match self.buffer.get_mut(self.len..self.len + ROOM) {
+                Some(room) => room,
+                None => grow(self.buffer, self.len),
+            };
+            let step = span.lineno.wrapping_sub(self.line);
+            let is_wide = (span.col_offset | span.end_col_offset) >> 7;
+            let is_odd = is_wide | (span.end_lineno ^ span.lineno) | span.lineno >> 31;
+            if is_odd == 0 && (0..3).contains(&step) {
+                let covered = units.min(2 * LONGEST_ENTRY);
+                self.len += write_compact(room, span, step as u32, covered);
+                (self.line, units) = (span.lineno, units - covered);
+            } else {
+                let covered = units.min(LONGEST_ENTRY);
+                self.len += write_general(room, span, step, covered);
+                self.line = if span.lineno < 0 { self.line } else { span.lineno };
+                units -= covered;
             }
         }
     }
-    line
 }
 
-/// Writes the lowest digit first.
-#[inline]
-fn write_number(table: &mut Vec<u8>, mut number: u32) {
-    while number > u32::from(DIGIT) {
-        table.push(MORE | (number as u8 & DIGIT));
-        number >>= 6;
+#[cold]
+fn grow(buffer: &mut Vec<u8>, len: usize) -> &mut [u8] {
+    buffer.resize(2 * len + 32 * ROOM, 0);
+    &mut buffer[len..len + ROOM]
+}
+
+#[inline(always)]
+fn head(form: u32, units: u32) -> u32 {
+    u32::from(ENTRY) | form << 3 | (units - 1) & 7
+}
+
+/// Writes one or two entries for a range within one line, which is less than three after the last.
+/// Returns their length. The forms take turns at random, so they are chosen without a branch.
+#[inline(always)]
+fn write_compact(room: &mut [u8], span: &Span, step: u32, units: u32) -> usize {
+    let (column, end_column) = (span.col_offset as u32, span.end_col_offset as u32);
+    let width = end_column.wrapping_sub(column);
+    let fits_short = (column < 80) & (width < 16);
+    let short = head(column / 8, 1) | ((column % 8) << 4 | width) << 8;
+    let one_line = head(u32::from(ONE_LINE), 1) | column << 8 | end_column << 16;
+
+    let is_short = fits_short & (step == 0);
+    let first = select_unpredictable(is_short, short, one_line + (step << 3));
+    room[..4].copy_from_slice(&(first + units.min(LONGEST_ENTRY) - 1).to_le_bytes());
+    let len = 3 - usize::from(is_short);
+    if units <= LONGEST_ENTRY {
+        return len;
     }
-    table.push(number as u8);
+    let second = select_unpredictable(fits_short, short, one_line);
+    room[len..len + 4].copy_from_slice(&(second + units - LONGEST_ENTRY - 1).to_le_bytes());
+    len + 3 - usize::from(fits_short)
+}
+
+/// Writes an entry for any position, and returns its length.
+#[inline(never)]
+fn write_general(room: &mut [u8], span: &Span, step: i32, units: u32) -> usize {
+    let Span { lineno, col_offset: column, end_lineno, end_col_offset: end_column } = *span;
+    let mut write = |form: u8, numbers: &[u32]| {
+        room[0] = head(form.into(), units) as u8;
+        numbers.iter().fold(1, |len, &number| write_number(room, len, number))
+    };
+    if lineno < 0 {
+        write(NO_LINE, &[])
+    } else if (column < 0 || end_column < 0) && (end_lineno == lineno || end_lineno < 0) {
+        write(NO_COLUMNS, &[signed(step)])
+    } else {
+        let [column, end_column] = [column, end_column].map(|it| it.wrapping_add(1) as u32);
+        write(LONG, &[signed(step), end_lineno.wrapping_sub(lineno) as u32, column, end_column])
+    }
+}
+
+/// Writes the lowest digit first, from `at`, and returns the index after the last.
+#[inline(always)]
+fn write_number(room: &mut [u8], mut at: usize, mut number: u32) -> usize {
+    while number > u32::from(DIGIT) {
+        room[at] = MORE | (number as u8 & DIGIT);
+        (at, number) = (at + 1, number >> 6);
+    }
+    room[at] = number as u8;
+    at + 1
 }
 
 fn signed(number: i32) -> u32 {
@@ -171,10 +167,10 @@ impl ExceptionRange {
         let (Self { units, target, handler }, first) = (self, table.len());
         let depth = handler.depth << 1 | u32::from(handler.pushes_offset);
         for number in [units.start, units.end - units.start, *target, depth] {
-            for place in (0..=(number | 1).ilog2() / 6).rev() {
-                table
-                    .push((number >> (6 * place)) as u8 & DIGIT | if place > 0 { MORE } else { 0 });
+            for place in (1..1 + (number | 1).ilog2() / 6).rev() {
+                table.push((number >> (6 * place)) as u8 & DIGIT | MORE);
             }
+            table.push(number as u8 & DIGIT);
         }
         table[first] |= ENTRY;
     }

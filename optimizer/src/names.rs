@@ -5,16 +5,18 @@ use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
-use wide::u8x16;
 
-/// Up to this many entries are found by their tags, with no table. Most scopes have no more.
-const UNINDEXED: usize = 16;
+/// Up to this many entries are found through `buckets`, which costs no allocation and no reading
+/// of whole names. Most scopes have no more.
+const FEW: usize = 64;
+const BUCKETS: usize = 2 * FEW;
 
 /// A map from names that numbers them in the order of their insertion, as `co_names` does.
 #[derive(Clone, Debug)]
 pub struct NameMap<'a, V> {
     entries: Vec<Entry<'a, V>>,
-    tags: [u8; UNINDEXED],
+    /// An open-addressed table of numbers that count from 1.
+    buckets: [u8; BUCKETS],
     index: HashTable<u32>,
 }
 
@@ -26,7 +28,7 @@ struct Entry<'a, V> {
 
 impl<V> Default for NameMap<'_, V> {
     fn default() -> Self {
-        Self { entries: Vec::new(), tags: [0; UNINDEXED], index: HashTable::new() }
+        Self { entries: Vec::new(), buckets: [0; BUCKETS], index: HashTable::new() }
     }
 }
 
@@ -37,14 +39,14 @@ fn hash_of(name: &str) -> u64 {
     hasher.finish()
 }
 
-/// A byte that tells most names apart, and takes no branch on their length.
+/// A bucket that tells most names apart, and takes no branch on their length.
 #[inline]
-fn tag_of(name: &str) -> u8 {
+fn bucket_of(name: &str) -> usize {
     let (bytes @ [first, ..], Some(last)) = (name.as_bytes(), name.as_bytes().last()) else {
         return 0;
     };
-    let [first, middle, last] = [*first, bytes[bytes.len() / 2], *last].map(usize::from);
-    (first * 9 + middle * 5 + last * 3 + bytes.len() * 8) as u8
+    let sample = u32::from_le_bytes([*first, bytes[bytes.len() / 2], *last, bytes.len() as u8]);
+    (sample.wrapping_mul(0x9e37_79b1) >> (u32::BITS - BUCKETS.ilog2())) as usize
 }
 
 impl<'a, V> NameMap<'a, V> {
@@ -63,21 +65,7 @@ impl<'a, V> NameMap<'a, V> {
     /// The number of `name`.
     #[inline(always)]
     pub fn position(&self, name: &str) -> Option<usize> {
-        let is_it =
-            |position: usize| self.entries.get(position).is_some_and(|entry| entry.name == name);
-        if self.entries.len() > UNINDEXED {
-            return self.indexed_position(name);
-        }
-        let equal = u8x16::from_array(self.tags).simd_eq(u8x16::splat(tag_of(name)));
-        let mut candidates = equal.to_bitmask() & ((1 << self.entries.len()) - 1);
-        while candidates != 0 {
-            let position = candidates.trailing_zeros() as usize;
-            if is_it(position) {
-                return Some(position);
-            }
-            candidates &= candidates - 1;
-        }
-        None
+        self.find(name).ok()
     }
 
     /// The value of `name`.
@@ -101,7 +89,8 @@ impl<'a, V> NameMap<'a, V> {
     /// The number and value of `name`, which is added with `value` if it is new.
     #[inline(always)]
     pub fn get_or_insert(&mut self, name: Cow<'a, str>, value: V) -> (usize, &mut V) {
-        let position = self.position(&name).unwrap_or_else(|| self.push(name, value));
+        let position =
+            self.find(&name).unwrap_or_else(|bucket| self.push(bucket, Entry { name, value }));
         (position, &mut self.entries[position].value)
     }
 
@@ -115,10 +104,30 @@ impl<'a, V> NameMap<'a, V> {
         self.entries.iter_mut().map(|entry| (&entry.name, &mut entry.value))
     }
 
-    /// Removes every name, and keeps the memory.
+    /// Removes every name, and keeps the memory for as many.
+    #[inline]
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.index.clear();
+        if !self.entries.is_empty() {
+            self.entries.clear();
+            (self.buckets, self.index) = ([0; BUCKETS], HashTable::new());
+        }
+    }
+
+    /// The number of `name`, or else the bucket that is free for it.
+    #[inline(always)]
+    fn find(&self, name: &str) -> Result<usize, usize> {
+        if self.entries.len() > FEW {
+            return self.indexed_position(name).ok_or(0);
+        }
+        let mut bucket = bucket_of(name);
+        loop {
+            let position = usize::from(self.buckets[bucket]).wrapping_sub(1);
+            match self.entries.get(position) {
+                None => return Err(bucket),
+                Some(entry) if entry.name == name => return Ok(position),
+                Some(_) => bucket = (bucket + 1) % BUCKETS,
+            }
+        }
     }
 
     #[inline(never)]
@@ -127,26 +136,26 @@ impl<'a, V> NameMap<'a, V> {
         self.index.find(hash_of(name), is_it).map(|&position| position as usize)
     }
 
-    #[inline(never)]
-    fn push(&mut self, name: Cow<'a, str>, value: V) -> usize {
+    #[inline]
+    fn push(&mut self, bucket: usize, entry: Entry<'a, V>) -> usize {
         let position = self.entries.len();
-        if position < UNINDEXED {
-            self.tags[position] = tag_of(&name);
+        if position == self.entries.capacity() {
+            self.entries.reserve(position.max(FEW / 4));
         }
-        if position == 0 {
-            self.entries.reserve(UNINDEXED / 2);
-        }
-        self.entries.push(Entry { name, value });
-        if position >= UNINDEXED {
+        self.entries.push(entry);
+        if position < FEW {
+            self.buckets[bucket % BUCKETS] = position as u8 + 1;
+        } else {
             self.extend_index();
         }
         position
     }
 
+    #[inline(never)]
     fn extend_index(&mut self) {
         let hash_at = |&position: &u32| hash_of(&self.entries[position as usize].name);
         if self.index.is_empty() {
-            self.index.reserve(4 * UNINDEXED, hash_at);
+            self.index.reserve(3 * FEW, hash_at);
         }
         for position in self.index.len() as u32..self.entries.len() as u32 {
             self.index.insert_unique(hash_at(&position), position, hash_at);

@@ -176,7 +176,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     }
 
     fn load_const(&mut self, constant: Const<'a>, span: Span) {
-        emit!(self, span; LoadConst(self.unit.constants.add(constant)));
+        self.unit.code.load(&mut self.unit.constants, constant, span);
     }
 
     fn load_none(&mut self, span: Span) {

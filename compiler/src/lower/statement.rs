@@ -68,7 +68,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 if self.prints_expressions() {
                     emit!(self, node.span; CallIntrinsic1(Intrinsic1::Print));
                 }
-                emit!(self, self.unit.code.inherited_span(); PopTop);
+                emit!(self, NOWHERE; PopTop);
             }
             Stmt::Pass(node) => emit!(self, node.span; Nop),
         }
@@ -122,7 +122,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.jump_if(false, &node.test, otherwise);
         self.statements(node.body);
         if !node.orelse.is_empty() {
-            emit!(self, self.unit.code.inherited_span(); JumpNoInterrupt -> end);
+            emit!(self, NOWHERE; JumpNoInterrupt -> end);
         }
         self.bind(otherwise);
         self.statements(node.orelse);
@@ -134,7 +134,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         self.bind(start);
         self.jump_if(false, &node.test, exhausted);
         self.block(Block::Loop { start, end, has_iterator: false }, node.body);
-        emit!(self, self.unit.code.inherited_span(); Jump -> start);
+        emit!(self, NOWHERE; Jump -> start);
         self.bind(exhausted);
         self.statements(node.orelse);
         self.bind(end);
@@ -149,7 +149,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         emit!(self, view.target.span(); Nop);
         self.expression(view.target);
         self.block(Block::Loop { start, end, has_iterator: true }, view.body);
-        emit!(self, self.unit.code.inherited_span(); Jump -> start);
+        emit!(self, NOWHERE; Jump -> start);
         self.bind(exhausted);
         emit!(self, NOWHERE; EndFor, PopIter);
         self.statements(view.orelse);
@@ -164,7 +164,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         emit!(self, view.span; NotTaken);
         self.expression(view.target);
         self.block(Block::Loop { start, end, has_iterator: true }, view.body);
-        emit!(self, self.unit.code.inherited_span(); Jump -> start);
+        emit!(self, NOWHERE; Jump -> start);
         self.bind(exhausted);
         emit!(self, view.iter.span(); EndAsyncFor -> send);
         self.statements(view.orelse);

@@ -12,7 +12,7 @@ use pyast_optimizer::symbols::{Binding, Flags, Scope, ScopeId, ScopeKind};
 use super::Lowerer;
 use super::unwind::Block;
 use super::variable::Slot;
-use crate::flags;
+use crate::{Stage, flags};
 
 /// What is known of a code object before its body is lowered.
 #[derive(Clone, Copy, Default)]
@@ -180,12 +180,14 @@ impl<'t, 'a> Lowerer<'t, 'a> {
         let line = header.first_line;
         emit!(self, Span::new(if id == ScopeId::MODULE { 0 } else { line }, 0, line, 0); Resume(0));
         body(self);
-        // Even where it is not loaded, `None` takes its place among the constants.
-        let none = (!header.returns_top).then(|| self.unit.constants.add(Constant::None));
         if self.unit.code.is_open() {
-            let span = self.unit.code.inherited_span();
-            none.into_iter().for_each(|none| emit!(self, span; LoadConst(none)));
-            emit!(self, span; ReturnValue);
+            if !header.returns_top {
+                self.load_none(NOWHERE);
+            }
+            emit!(self, NOWHERE; ReturnValue);
+        } else if self.unit.constants.constants().is_empty() || self.stage == Some(Stage::Lowered) {
+            // CPython adds a return that never runs, and a first constant is never removed.
+            self.unit.constants.add(Constant::None);
         }
         if guards_iteration {
             self.bind(on_error);
@@ -201,6 +203,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
     fn enter(&mut self, scope: &'t Scope<'a>, header: Header<'a>) {
         let mut unit = self.spare.pop().unwrap_or_else(|| Box::new(Unit::new(self.arena, scope)));
         unit.start(scope);
+        unit.code.set_eager(self.stage != Some(Stage::Lowered));
         (unit.header, unit.qualified_name) = (header, self.qualify(scope, header));
         self.outer.push(mem::replace(&mut self.unit, unit));
     }

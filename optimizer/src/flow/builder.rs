@@ -2,9 +2,10 @@
 
 use pyast::Span;
 
-use super::graph::{Block, Blocks};
-use super::opcode::Class;
-use super::{BlockId, Error, Graph, Instruction, Opcode};
+use super::class::Class;
+use super::graph::{Block, Blocks, Known};
+use super::passes::simplify_pair;
+use super::{BlockId, Const, Error, Graph, Instruction, Opcode, Pool};
 
 /// A place in the code, which can be jumped to before or after it is [bound](Builder::bind).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +21,7 @@ pub struct Builder {
     holds: Class,
     /// Whether a label stands for its start.
     is_labelled: bool,
+    is_eager: bool,
 }
 
 impl Default for Builder {
@@ -32,7 +34,7 @@ impl Builder {
     /// Makes a builder that holds no instructions.
     pub fn new() -> Self {
         let (code, blocks, scratch) = (Vec::new(), Blocks::default(), Box::default());
-        Self::reusing(Graph { code, blocks, holds: Class::NONE, scratch })
+        Self::reusing(Graph { code, blocks, holds: Class::NONE, known: Known::default(), scratch })
     }
 
     /// Makes a builder that holds no instructions, with the memory of a graph that has served.
@@ -40,8 +42,15 @@ impl Builder {
         graph.code.clear();
         graph.blocks.0.clear();
         graph.scratch.labels.clear();
-        graph.holds = Class::NONE;
-        Self { graph, start: 0, holds: Class::NONE, is_labelled: false }
+        (graph.holds, graph.known) = (Class::NONE, Known::default());
+        Self { graph, start: 0, holds: Class::NONE, is_labelled: false, is_eager: false }
+    }
+
+    /// Chooses whether to make the commonest rewrites while instructions are added.
+    ///
+    /// That is quicker than leaving them to the passes, and the optimized code is the same.
+    pub fn set_eager(&mut self, is_eager: bool) {
+        self.is_eager = is_eager;
     }
 
     /// The instructions so far, with a spare `NOP` after each that ends a block.
@@ -54,19 +63,7 @@ impl Builder {
     pub fn is_open(&self) -> bool {
         self.is_labelled
             || self.graph.code.len() > self.start
-            || self
-                .graph
-                .blocks
-                .0
-                .last()
-                .is_none_or(|last| self.graph.code[last.range().end - 1].opcode.falls_through())
-    }
-
-    /// The position that an instruction at [`NOWHERE`](super::NOWHERE) would take if it were added
-    /// now, as far as that is known yet. Passing it on spares the passes some work.
-    #[inline]
-    pub fn inherited_span(&self) -> Span {
-        self.graph.code[self.start..].last().map_or(super::NOWHERE, |last| last.span)
+            || self.graph.blocks.0.last().is_none_or(|last| !last.is_closed)
     }
 
     /// Makes a label that is not yet bound.
@@ -80,7 +77,7 @@ impl Builder {
     /// Makes a label stand for the next instruction.
     pub fn bind(&mut self, label: Label) {
         if self.graph.code.len() > self.start {
-            self.end_block(0);
+            self.end_block(Opcode::Nop);
         }
         self.is_labelled = true;
         let block = BlockId::new(self.graph.blocks.0.len() as u32);
@@ -92,12 +89,41 @@ impl Builder {
     /// Adds an instruction. For one that has a target, see [`Builder::jump`].
     #[inline(always)]
     pub fn emit(&mut self, opcode: Opcode, arg: u32, span: Span) {
-        let instruction = Instruction::new(opcode, arg, span);
-        self.graph.code.push(instruction);
-        self.holds |= instruction.class();
+        let mut new = Instruction::new(opcode, arg, span);
+        let is_eager = self.is_eager & (self.graph.code.len() > self.start);
+        if opcode.ends_pairs()
+            && let Some(last) = self.graph.code.last_mut()
+        {
+            let pair = Class::of_pair(last, &new);
+            let is_routine = matches!(opcode, Opcode::PushNull | Opcode::ToBool) && is_eager;
+            self.holds |= match is_routine {
+                true => simplify_early(last, &mut new).unwrap_or(pair),
+                false => pair,
+            };
+        }
+        self.graph.code.push(new);
+        self.holds |= opcode.class();
+        if opcode == Opcode::LoadConst {
+            let loaded = &mut self.graph.known.loaded_constants;
+            *loaded += u32::from(arg.wrapping_sub(1) == *loaded);
+        }
+        if span.lineno < 0 {
+            self.locate_last();
+        }
         if opcode.is(Class::JUMP | Class::EXIT) {
-            // Most blocks that jump gain an instruction, and with a spare slot they need not move.
-            self.end_block(1);
+            self.end_block(opcode);
+        }
+    }
+
+    /// Adds the load of a constant, which goes in `pool` if it has to.
+    #[inline]
+    pub fn load<'a>(&mut self, pool: &mut Pool<'a>, constant: Const<'a>, span: Span) {
+        match constant.as_small_int() {
+            // A pool's first constant stays even if it is not used.
+            Some(value) if self.is_eager && !pool.constants().is_empty() => {
+                self.emit(Opcode::LoadSmallInt, value, span);
+            }
+            _ => self.emit(Opcode::LoadConst, pool.add(constant), span),
         }
     }
 
@@ -136,7 +162,7 @@ impl Builder {
         let last = graph.blocks.0.last_mut().filter(|_| graph.code.len() == self.start);
         let last = last.ok_or(Error::FallsOffTheEnd)?;
         last.next = None;
-        if graph.code[last.range().end - 1].opcode.falls_through() {
+        if !last.is_closed {
             return Err(Error::FallsOffTheEnd);
         }
         if graph.holds.meets(Class::JUMP | Class::SETUP) {
@@ -147,9 +173,19 @@ impl Builder {
     }
 
     #[inline(never)]
-    fn end_block(&mut self, spare: u32) {
+    fn locate_last(&mut self) {
+        match &mut self.graph.code[self.start..] {
+            [.., before, last] if self.is_eager && last.is_unlocated() => last.span = before.span,
+            _ => self.holds |= Class::UNLOCATED,
+        }
+    }
+
+    #[inline(never)]
+    fn end_block(&mut self, last: Opcode) {
         let Graph { code, blocks, holds, .. } = &mut self.graph;
         let len = (code.len() - self.start) as u32;
+        // Most blocks that jump gain an instruction, and with a spare slot they need not move.
+        let spare = u32::from(last.is(Class::JUMP | Class::EXIT));
         if spare > 0 {
             code.push(Instruction::BLANK);
         }
@@ -158,12 +194,20 @@ impl Builder {
             len,
             room: len + spare,
             next: Some(BlockId::new(blocks.0.len() as u32 + 1)),
+            is_closed: !last.falls_through(),
             holds: self.holds,
             ..Block::default()
         });
         *holds |= self.holds;
         (self.start, self.holds, self.is_labelled) = (code.len(), Class::NONE, false);
     }
+}
+
+/// Applies a peephole rule, unless an earlier pass may have a use for the pair as it is.
+#[inline(always)]
+fn simplify_early(first: &mut Instruction, second: &mut Instruction) -> Option<Class> {
+    let is_safe = matches!(first.opcode, Opcode::LoadGlobal | Opcode::CompareOp);
+    if is_safe { simplify_pair(first, second) } else { None }
 }
 
 fn resolve_labels(graph: &mut Graph) -> Result<(), Error> {
@@ -181,6 +225,7 @@ fn resolve_labels(graph: &mut Graph) -> Result<(), Error> {
                 block.is_labelled = true;
                 block.is_handler |= instruction.opcode.is(Class::SETUP);
                 instruction.arg = target.number();
+                blocks[index].target = instruction.jump_target();
             }
         }
     }
@@ -201,7 +246,8 @@ fn join_at_unused_labels(graph: &mut Graph) {
         joined.room = joined.len + block.room;
         joined.len += block.len;
         joined.holds |= block.holds;
-        joined.next = block.next;
+        (joined.next, joined.target, joined.is_closed) =
+            (block.next, block.target, block.is_closed);
         blocks[index] = Block::default();
     }
 }

@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use pyast::Span;
 
-use super::opcode::Class;
+use super::class::Class;
 use super::passes::Scratch;
 use super::{Instruction, Opcode};
 
@@ -52,6 +52,10 @@ pub(super) struct Block {
     pub(super) room: u32,
     /// The next block in the layout, whether or not this one runs into it.
     pub(super) next: Option<BlockId>,
+    /// Where the block jumps. This and `is_closed` repeat what its instructions say.
+    pub(super) target: Option<BlockId>,
+    /// Whether the block never runs into the next.
+    pub(super) is_closed: bool,
     /// Every kind of instruction that the block holds, and perhaps some that it once held.
     pub(super) holds: Class,
     /// The number of edges that led here when unreachable blocks were last removed.
@@ -70,6 +74,11 @@ impl Block {
     #[inline]
     pub(super) fn range(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
+    }
+
+    #[inline]
+    pub(super) fn fallthrough(&self) -> Option<BlockId> {
+        if self.is_closed { None } else { self.next }
     }
 }
 
@@ -102,7 +111,19 @@ pub struct Graph {
     pub(super) blocks: Blocks,
     /// What any block may hold.
     pub(super) holds: Class,
+    pub(super) known: Known,
     pub(super) scratch: Box<Scratch>,
+}
+
+/// What spares a pass its work. Whatever makes one of these untrue must take it back.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Known {
+    /// The unreachable blocks are empty, and the others know their predecessors.
+    pub(super) edges_are_counted: bool,
+    /// No jump leads to the next instruction.
+    pub(super) jumps_are_needed: bool,
+    /// This many constants after the first are all loaded somewhere.
+    pub(super) loaded_constants: u32,
 }
 
 impl Graph {
@@ -132,8 +153,7 @@ impl Graph {
     /// The block that this one runs into when it does not jump.
     #[inline]
     pub fn fallthrough(&self, block: BlockId) -> Option<BlockId> {
-        let next = self.blocks.0.get(block.index())?.next;
-        next.filter(|_| self.last(block).is_none_or(|last| last.opcode.falls_through()))
+        self.blocks.0.get(block.index())?.fallthrough()
     }
 
     /// How a block is entered as a handler. The depth is zero until the stack is measured.
@@ -154,12 +174,24 @@ impl Graph {
         self.last(block).filter(|last| last.opcode.is(class)).copied()
     }
 
-    #[inline]
-    pub(super) fn jump_target(&self, block: BlockId) -> Option<BlockId> {
-        self.ending(block, Class::JUMP).map(|jump| jump.destination())
+    /// Calls `visit` on the block that one jumps to, and then on the one that it runs into.
+    #[inline(always)]
+    pub(super) fn for_each_successor(
+        &mut self,
+        block: BlockId,
+        mut visit: impl FnMut(&mut Self, BlockId),
+    ) {
+        let (target, next) = (self.blocks[block].target, self.blocks[block].fallthrough());
+        if let Some(target) = target {
+            visit(self, target);
+        }
+        if let Some(next) = next {
+            visit(self, next);
+        }
     }
 
-    /// The instructions of a block. The caller must [`note`](Self::note) any new kind.
+    /// The instructions of a block. The caller must [`note`](Self::note) any new kind, and
+    /// [`rewire`](Self::rewire) the block if it changes the way out.
     #[inline]
     pub(super) fn instructions_mut(&mut self, block: BlockId) -> &mut [Instruction] {
         &mut self.code[self.blocks[block].range()]
@@ -167,7 +199,7 @@ impl Graph {
 
     /// The last instruction of a block that is not empty.
     #[inline]
-    pub(super) fn last_mut(&mut self, block: BlockId) -> &mut Instruction {
+    fn last_mut(&mut self, block: BlockId) -> &mut Instruction {
         &mut self.code[self.blocks[block].range().end - 1]
     }
 
@@ -178,10 +210,34 @@ impl Graph {
         self.holds |= class;
     }
 
+    /// Gives a block the edges that its last instruction now has.
+    #[inline]
+    pub(super) fn rewire(&mut self, block: BlockId) {
+        let last = self.last(block).copied().unwrap_or(Instruction::BLANK);
+        let block = &mut self.blocks[block];
+        let edges = (last.jump_target(), !last.opcode.falls_through());
+        if edges != (block.target, block.is_closed) {
+            (block.target, block.is_closed) = edges;
+            self.forget_edges();
+        }
+    }
+
+    #[inline]
+    pub(super) fn forget_edges(&mut self) {
+        (self.known.edges_are_counted, self.known.jumps_are_needed) = (false, false);
+    }
+
+    /// Changes the last instruction of a block that is not empty.
+    #[inline]
+    pub(super) fn set_last(&mut self, block: BlockId, opcode: Opcode, arg: u32) {
+        self.last_mut(block).set(opcode, arg);
+        self.note(block, opcode.class());
+        self.rewire(block);
+    }
+
     /// Turns the last instruction of a block into a `NOP`.
     pub(super) fn erase_last(&mut self, block: BlockId) {
-        self.last_mut(block).erase();
-        self.note(block, Class::NOP);
+        self.set_last(block, Opcode::Nop, 0);
     }
 
     /// Calls `visit` on each block in order, including those that it inserts further on.
@@ -227,6 +283,7 @@ impl Graph {
         let id = BlockId::new(self.blocks.0.len() as u32);
         let next = self.blocks[previous].next.replace(id);
         self.blocks.0.push(Block { start: self.code.len() as u32, next, ..Block::default() });
+        self.forget_edges();
         id
     }
 
@@ -250,7 +307,7 @@ impl Graph {
 
     /// Adds an instruction that cannot raise to the end of a block.
     ///
-    /// It takes the handler of whichever instruction last had its slot, if any did. That is never
+    /// The caller must [`rewire`](Self::rewire) the block after a jump. It takes the handler of whichever instruction last had its slot, if any did. That is never
     /// consulted, but CPython's exception tables show it.
     #[inline]
     pub(super) fn push(&mut self, block: BlockId, opcode: Opcode, arg: u32, span: Span) {
@@ -260,12 +317,14 @@ impl Graph {
         self.note(block, instruction.class());
     }
 
-    /// Adds a copy of the instructions of `source` to the end of another block.
+    /// Adds a copy of the instructions of `source` to a block that is empty or ends in a `NOP`.
     pub(super) fn append_copy(&mut self, block: BlockId, source: BlockId) {
         let source = self.blocks[source];
         let slot = self.grow(block, source.len);
         self.code.copy_within(source.range(), slot);
         self.note(block, source.holds);
+        self.note(block, Class::of_pair(&Instruction::BLANK, &self.code[slot]));
+        self.rewire(block);
     }
 
     /// Inserts instructions before the one at `index` in a block.
@@ -277,6 +336,7 @@ impl Graph {
         self.note(block, new.iter().fold(Class::NONE, |class, it| class | it.class()));
     }
 
+    #[inline]
     pub(super) fn clear_marks(&mut self) {
         self.blocks.0.iter_mut().for_each(|block| block.seen = false);
     }

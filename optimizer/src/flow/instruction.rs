@@ -2,7 +2,7 @@
 
 use pyast::Span;
 
-use super::opcode::Class;
+use super::class::Class;
 use super::{BlockId, Opcode};
 
 /// The position of an instruction that stands for no source, and takes that of the one before.
@@ -43,6 +43,11 @@ impl Instruction {
         self.opcode.is(Class::JUMP | Class::SETUP).then(|| self.destination())
     }
 
+    #[inline]
+    pub(super) fn jump_target(&self) -> Option<BlockId> {
+        self.opcode.is(Class::JUMP).then(|| self.destination())
+    }
+
     /// The target of an instruction that is known to have one.
     #[inline]
     pub(super) fn destination(&self) -> BlockId {
@@ -52,6 +57,12 @@ impl Instruction {
     #[inline]
     pub(super) fn line(&self) -> i32 {
         self.span.lineno
+    }
+
+    /// Whether two instructions are on one line, or one of them has none yet.
+    #[inline]
+    pub(super) fn may_share_line(&self, other: &Self) -> bool {
+        (self.line() == other.line()) | (self.line() | other.line() < 0)
     }
 
     /// Whether the instruction is waiting for the position of the one before.

@@ -26,7 +26,22 @@
 //! # Ok::<(), flow::Error>(())
 //! ```
 
+/// A constant array with an item for each opcode, so that a hot loop needs no branch on the opcode.
+macro_rules! per_opcode {
+    (|$opcode:ident| $item:expr) => {{
+        let $opcode = Opcode::ALL[0];
+        let (mut table, mut index) = ([$item; Opcode::ALL.len()], 1);
+        while index < table.len() {
+            let $opcode = Opcode::ALL[index];
+            table[index] = $item;
+            index += 1;
+        }
+        table
+    }};
+}
+
 mod builder;
+mod class;
 mod error;
 #[rustfmt::skip]
 mod generated;

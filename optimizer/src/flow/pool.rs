@@ -40,6 +40,13 @@ impl<'a> Const<'a> {
         if let Self::Value(value) = self { Some(value) } else { None }
     }
 
+    /// The argument by which `LOAD_SMALL_INT` would load the constant.
+    #[inline]
+    pub(super) fn as_small_int(self) -> Option<u32> {
+        let Self::Value(Constant::Int(value)) = self else { return None };
+        u8::try_from(value.as_i64()?).ok().map(u32::from)
+    }
+
     #[inline]
     fn holds_nan(&self) -> bool {
         match self {
@@ -84,6 +91,8 @@ pub struct Pool<'a> {
     table: HashTable<(u32, u32)>,
     /// Whether `table` lacks the constants, since they were renumbered.
     is_stale: bool,
+    /// Whether a constant that `LOAD_SMALL_INT` could load has been added.
+    pub(super) has_small_int: bool,
 }
 
 /// Spreads half a hash over a whole one, whose top bits the table also uses.
@@ -95,7 +104,13 @@ fn widen(hash: u32) -> u64 {
 impl<'a> Pool<'a> {
     /// Makes an empty pool. The results of folding go in `arena`.
     pub fn new(arena: &'a Arena) -> Self {
-        Self { arena, constants: Vec::new(), table: HashTable::new(), is_stale: false }
+        Self {
+            arena,
+            constants: Vec::new(),
+            table: HashTable::new(),
+            is_stale: false,
+            has_small_int: false,
+        }
     }
 
     /// Returns the index of a constant, adding it if it is new.
@@ -125,6 +140,7 @@ impl<'a> Pool<'a> {
                 FxBuildHasher.hash_one(text)
             }
             Const::Value(Constant::Int(value)) if let Some(value) = value.as_i64() => {
+                self.has_small_int |= constant.as_small_int().is_some();
                 FxBuildHasher.hash_one(value)
             }
             _ if constant.holds_nan() => return fresh,
@@ -163,7 +179,7 @@ impl<'a> Pool<'a> {
         }
         self.table.clear();
         self.constants.clear();
-        self.is_stale = false;
+        (self.is_stale, self.has_small_int) = (false, false);
     }
 
     pub(super) fn arena(&self) -> &'a Arena {

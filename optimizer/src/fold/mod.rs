@@ -20,11 +20,12 @@ use pyast::{Arena, Builder, Constant, Expr, Mod, Node, NodeId, Span, unparse};
 use rustc_hash::FxHashSet;
 
 pub use self::options::{Options, Rule, Rules};
+pub(crate) use self::percent::may_become_f_string;
 pub(crate) use self::place::{evident_type, is_debug};
 pub use self::report::{LeftAlone, Report, Rewrite};
 use self::scopes::Scope;
-use crate::Future;
 use crate::evaluate::Refusal;
+use crate::{Checked, Future};
 
 /// Removing code can free other dead code of the last name that held it. Such chains are short, so
 /// this only bounds the time that a contrived one takes.
@@ -45,8 +46,19 @@ const MAX_PASSES: usize = 12;
 /// # Ok::<(), pyast::Diagnostic>(())
 /// ```
 pub fn optimize<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> Report {
+    optimize_within(arena, tree, options, None)
+}
+
+/// `only` has the statements to look into, unless that is all of them.
+fn optimize_within<'a>(
+    arena: &'a Arena,
+    tree: &mut Mod<'a>,
+    options: &Options,
+    only: Option<FxHashSet<NodeId>>,
+) -> Report {
     let mut folder = Folder {
         arena,
+        only,
         rules: options.active_rules(),
         debug: options.level == Some(0),
         like_cpython: options.like_cpython,
@@ -88,14 +100,28 @@ pub fn optimize<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> 
 /// # Ok::<(), pyast::Diagnostic>(())
 /// ```
 pub fn preprocess<'a>(arena: &'a Arena, tree: &mut Mod<'a>, level: u8) {
+    optimize(arena, tree, &preprocessing(level));
+}
+
+impl<'a> Checked<'a> {
+    /// Does what [`preprocess`] does, to the tree that was checked. This is much quicker, since the
+    /// checks have seen where there is something to do. The symbols stay good for compiling.
+    pub fn preprocess(&self, arena: &'a Arena, tree: &mut Mod<'a>, level: u8) {
+        let only = (level < 2).then(|| self.symbols.to_preprocess.clone());
+        optimize_within(arena, tree, &preprocessing(level), only);
+    }
+}
+
+fn preprocessing(level: u8) -> Options {
     const RULES: Rules =
         Rules::of(&[Rule::PercentFormat, Rule::Debug, Rule::PatternNumber, Rule::Docstring]);
-    optimize(arena, tree, &Options { rules: RULES, level: Some(level), ..Options::cpython() });
+    Options { rules: RULES, level: Some(level), ..Options::cpython() }
 }
 
 /// The state of a run. Each file adds the methods of its rules.
 struct Folder<'a> {
     arena: &'a Arena,
+    only: Option<FxHashSet<NodeId>>,
     rules: Rules,
     /// The value of `__debug__`.
     debug: bool,

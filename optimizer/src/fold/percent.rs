@@ -56,6 +56,12 @@ impl<'a> Folder<'a> {
     }
 }
 
+/// A quick test that every node passes of which `preprocess` makes an f-string.
+#[inline]
+pub(crate) fn may_become_f_string(node: &ExprBinOp<'_>) -> bool {
+    node.op == Operator::Mod && node.left.is_constant() && node.right.is_tuple()
+}
+
 /// Whether CPython compiles `node` as an f-string.
 pub(super) fn becomes_f_string(node: &ExprBinOp<'_>) -> bool {
     node.op == Operator::Mod && pieces(&node.left, &node.right).is_some()

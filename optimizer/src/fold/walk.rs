@@ -5,8 +5,8 @@ use pyast::visit::Visitor;
 use pyast::{
     Arena, Arg, Cmpop, Comprehension, Constant, Expr, ExprBinOp, ExprCall, ExprCompare,
     ExprDictComp, ExprFormattedValue, ExprGeneratorExp, ExprInterpolation, ExprLambda,
-    ExprListComp, ExprSet, ExprSetComp, ExprSubscript, Mod, ModInteractive, ModModule, Operator,
-    Pattern, PatternMatchMapping, PatternMatchValue, Stmt, StmtAnnAssign, StmtAssert,
+    ExprListComp, ExprSet, ExprSetComp, ExprSubscript, Mod, ModInteractive, ModModule, Node,
+    Operator, Pattern, PatternMatchMapping, PatternMatchValue, Stmt, StmtAnnAssign, StmtAssert,
     StmtAsyncFunctionDef, StmtClassDef, StmtFor, StmtFunctionDef, StmtTypeAlias, TypeParam,
 };
 
@@ -124,6 +124,14 @@ impl<'a> Transformer<'a> for Folder<'a> {
         self.visit(&mut node.body);
         self.remove_dead_code(&mut node.body, false);
         Ok(Edit::Keep)
+    }
+
+    #[inline]
+    fn transform_stmt(&mut self, node: &mut Stmt<'a>) -> Edited<'a, Stmt<'a>> {
+        match &self.only {
+            Some(only) if !only.contains(&node.as_node().id()) => Ok(Edit::Keep),
+            _ => transform::walk_stmt(self, node),
+        }
     }
 
     transform_function!(transform_stmt_function_def, StmtFunctionDef);

@@ -22,3 +22,11 @@ pub fn mangle<'n>(class_name: &str, name: &'n str) -> Cow<'n, str> {
         class_name => Cow::Owned(["_", class_name, name].concat()),
     }
 }
+
+/// Whether a name is `_` or starts with `__`. Unlike `starts_with`, it takes no branch on the
+/// length, which names of one letter would make hard to predict.
+#[inline(always)]
+pub(crate) fn may_be_special(name: &str) -> bool {
+    let bytes = name.as_bytes();
+    bytes.first().is_some_and(|&first| [first, bytes[usize::from(bytes.len() > 1)]] == *b"__")
+}

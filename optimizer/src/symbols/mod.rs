@@ -28,9 +28,10 @@ use std::fmt::Display;
 use std::ops::Index;
 
 use pyast::{Class, Diagnostic, Mod, Node, NodeId, Span, Version};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::mangle::mangle;
+pub(crate) use self::mangle::may_be_special;
 pub use self::resolve::is_class_cell;
 pub use self::scope::{Binding, Flags, Scope, ScopeId, ScopeKind, Symbol};
 use crate::Future;
@@ -60,6 +61,9 @@ pub enum Role {
 pub struct SymbolTable<'a> {
     scopes: Vec<Scope<'a>>,
     opened: FxHashMap<(NodeId, Role), ScopeId>,
+    /// The statements within which there is something for `preprocess` to look at, but for
+    /// docstrings. Few have, so noting them on this walk spares most of another.
+    pub(crate) to_preprocess: FxHashSet<NodeId>,
 }
 
 /// The scope in which each statement, expression and pattern of a tree runs.

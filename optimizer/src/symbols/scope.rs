@@ -7,7 +7,7 @@ use pyast::Span;
 use pyast::view::ComprehensionKind;
 use rustc_hash::FxHashSet;
 
-use super::mangle;
+use super::mangle::{mangle, may_be_special};
 use crate::NameMap;
 
 /// The number of a [`Scope`] in its table.
@@ -176,7 +176,7 @@ impl<'a> Scope<'a> {
     /// The name under which this scope knows `name`.
     #[inline(always)]
     pub fn mangle<'n>(&self, name: &'n str) -> Cow<'n, str> {
-        if name.starts_with("__") { self.mangle_private(name) } else { Cow::Borrowed(name) }
+        if may_be_special(name) { self.mangle_private(name) } else { Cow::Borrowed(name) }
     }
 
     #[inline(never)]

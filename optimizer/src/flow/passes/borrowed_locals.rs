@@ -1,6 +1,6 @@
 //! Borrowed loads of locals.
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Graph, Instruction, Opcode};
 
 /// A value on the stack that came from a load in the current block.
@@ -25,60 +25,63 @@ pub fn borrow_locals(graph: &mut Graph) {
     let mut references = std::mem::take(&mut graph.scratch.references);
     graph.start_traversal();
     while let Some(block) = graph.next_discovered() {
-        let holds = graph.blocks[block].holds;
-        let code = graph.instructions_mut(block);
-        if holds.meets(Class::LOAD_LOCAL) {
-            Stack { code, references: &mut references, depth: 0 }.run();
+        if graph.blocks[block].holds.meets(Class::LOAD_LOCAL) {
+            follow(graph.instructions_mut(block), &mut references);
         }
-        let target = match &*code {
-            [] => continue,
-            [.., branch, last] if last.opcode == Opcode::NotTaken => branch.target(),
-            [.., last] => last.target(),
-        };
-        for successor in [target, graph.fallthrough(block)].into_iter().flatten() {
-            graph.discover(successor);
+        if graph.blocks[block].len > 0 {
+            graph.for_each_successor(block, |graph, successor| _ = graph.discover(successor));
         }
     }
     graph.scratch.references = references;
 }
 
 /// Follows the loaded values through one block. Each load borrows until it proves unable to.
+fn follow(code: &mut [Instruction], references: &mut Vec<Reference>) {
+    // No instruction adds more than two references, and the first one is never taken.
+    let room = 2 * code.len() + 2;
+    if references.len() < room {
+        references.resize(room, Reference { place: i64::MIN, load: 0, local: None });
+    }
+    let mut stack = Stack { code, references, top: 0, depth: 0 };
+    for index in 0..stack.code.len() {
+        let Instruction { opcode, arg, .. } = stack.code[index];
+        match USES[opcode as usize] {
+            Some(Use { results, becomes }) => {
+                // The commonest instructions take turns at random, so they share one path.
+                stack.cut(stack.depth + opcode.stack_effect(arg, false) - i64::from(results));
+                stack.references[stack.top + 1] =
+                    Reference { place: stack.depth, load: index, local: Some(arg) };
+                stack.top += usize::from(opcode == Opcode::LoadFast);
+                stack.depth += i64::from(results);
+                stack.code[index].opcode = becomes;
+            }
+            None => stack.step(index, opcode, arg),
+        }
+    }
+    for left_over in &stack.references[1..=stack.top] {
+        own(&mut stack.code[left_over.load]);
+    }
+}
+
 struct Stack<'s> {
     code: &'s mut [Instruction],
-    /// Sorted by place.
-    references: &'s mut Vec<Reference>,
+    /// Those from 1 to `top` are on the stack, sorted by place.
+    references: &'s mut [Reference],
+    top: usize,
     depth: i64,
 }
 
 impl Stack<'_> {
-    fn run(&mut self) {
-        for index in 0..self.code.len() {
-            self.step(index);
-        }
-        while let Some(left_over) = self.references.pop() {
-            own(&mut self.code[left_over.load]);
-        }
-    }
-
+    /// Follows an instruction that has no [`Use`].
     #[inline]
-    fn step(&mut self, index: usize) {
+    fn step(&mut self, index: usize, opcode: Opcode, arg: u32) {
         use Opcode::*;
-        let Instruction { opcode, arg, .. } = self.code[index];
         match opcode {
-            LoadFast => {
-                self.code[index].opcode = LoadFastBorrow;
-                self.push_load(index, Some(arg));
-            }
             LoadFastLoadFast => {
                 self.code[index].opcode = LoadFastBorrowLoadFastBorrow;
                 self.push_load(index, Some(arg >> 4));
                 self.push_load(index, Some(arg & 15));
             }
-            // CPython credits what these push to the block's first instruction.
-            GetAnext | GetLen | ImportFrom | MatchKeys | MatchMapping | MatchSequence
-            | WithExceptStart => self.push_load(0, None),
-            // Places matter only relative to a reference.
-            _ if self.references.is_empty() => {}
             DeleteFast => self.rebind(arg),
             LoadFastAndClear => {
                 self.rebind(arg);
@@ -98,21 +101,34 @@ impl Stack<'_> {
                 self.push(original.map(|index| self.references[index]));
             }
             Swap => self.swap(self.depth - i64::from(arg.max(1))),
+            UnpackSequence | UnpackEx => {
+                self.cut(self.depth - 1);
+                self.depth += opcode.stack_effect(arg, false) + 1;
+            }
+            // A method's `self` stays on top, and any other attribute takes its owner's place.
+            LoadAttr => {
+                let (is_method, top) = (arg & 1 == 1, &mut self.references[self.top]);
+                let is_loaded = top.place == self.depth - 1;
+                top.place += i64::from(is_loaded & is_method);
+                self.top -= usize::from(is_loaded & !is_method);
+                self.depth += i64::from(is_method);
+            }
+            LoadSuperAttr if arg & 1 == 0 => {
+                self.cut(self.depth - 3);
+                self.push(None);
+            }
             // These leave their operand, or something that depends on it, on top.
-            EndSend | SetFunctionAttribute | LoadSpecial | PushExcInfo => {
+            EndSend | SetFunctionAttribute | LoadSpecial | PushExcInfo | LoadSuperAttr => {
                 self.keep_top(opcode, arg)
             }
-            LoadAttr | LoadSuperAttr if arg & 1 == 1 => self.keep_top(opcode, arg),
-            _ => {
-                let results = results(opcode, arg);
-                self.cut(self.depth + opcode.stack_effect(arg, false) - results);
-                self.depth += results;
-            }
+            // CPython credits what the others push to the block's first instruction.
+            _ => self.push_load(0, None),
         }
     }
 
+    #[inline]
     fn find(&self, place: i64) -> Result<usize, usize> {
-        self.references.binary_search_by_key(&place, |reference| reference.place)
+        self.references[..=self.top].binary_search_by_key(&place, |reference| reference.place)
     }
 
     #[inline]
@@ -123,7 +139,8 @@ impl Stack<'_> {
     #[inline]
     fn push(&mut self, reference: Option<Reference>) {
         if let Some(reference) = reference {
-            self.references.push(Reference { place: self.depth, ..reference });
+            self.top += 1;
+            self.references[self.top] = Reference { place: self.depth, ..reference };
         }
         self.depth += 1;
     }
@@ -131,15 +148,21 @@ impl Stack<'_> {
     #[inline]
     fn pop(&mut self) -> Option<Reference> {
         self.depth -= 1;
-        self.references.pop_if(|top| top.place == self.depth)
+        let top = Some(self.references[self.top]).filter(|top| top.place == self.depth);
+        self.top -= usize::from(top.is_some());
+        top
     }
 
     #[inline]
     fn cut(&mut self, depth: i64) {
         self.depth = depth;
-        while self.references.pop_if(|top| top.place >= depth).is_some() {}
+        self.top -= usize::from(self.references[self.top].place >= depth);
+        while self.references[self.top].place >= depth {
+            self.top -= 1;
+        }
     }
 
+    #[inline]
     fn keep_top(&mut self, opcode: Opcode, arg: u32) {
         let final_depth = self.depth + opcode.stack_effect(arg, false);
         let top = self.pop();
@@ -150,19 +173,27 @@ impl Stack<'_> {
         self.push(top);
     }
 
+    #[inline]
     fn swap(&mut self, place: i64) {
         let top = self.pop();
         if place == self.depth {
             return self.push(top);
         }
-        let found = self.find(place);
-        let deep = found.ok().map(|index| self.references.remove(index));
-        if let (Some(top), Ok(index) | Err(index)) = (top, found) {
-            self.references.insert(index, Reference { place, ..top });
+        let found @ (Ok(index) | Err(index)) = self.find(place);
+        let deep = found.ok().map(|index| self.references[index]);
+        if deep.is_some() {
+            self.references.copy_within(index + 1..=self.top, index);
+            self.top -= 1;
+        }
+        if let Some(top) = top {
+            self.references.copy_within(index..self.top + 1, index + 1);
+            self.references[index] = Reference { place, ..top };
+            self.top += 1;
         }
         self.push(deep);
     }
 
+    #[inline(always)]
     fn store(&mut self, local: u32) {
         if let Some(stored) = self.pop() {
             own(&mut self.code[stored.load]);
@@ -170,8 +201,9 @@ impl Stack<'_> {
         self.rebind(local);
     }
 
+    #[inline(always)]
     fn rebind(&mut self, local: u32) {
-        for reference in self.references.iter().filter(|it| it.local == Some(local)) {
+        for reference in self.references[1..=self.top].iter().filter(|it| it.local == Some(local)) {
             own(&mut self.code[reference.load]);
         }
     }
@@ -185,14 +217,26 @@ fn own(load: &mut Instruction) {
     }
 }
 
-/// The number of new values that an instruction leaves. With its effect, that gives how many it
-/// uses up.
-#[inline]
-fn results(opcode: Opcode, arg: u32) -> i64 {
+/// How an instruction that only takes values and leaves new ones is followed.
+#[derive(Clone, Copy)]
+struct Use {
+    /// The number of new values on top. With the effect on the stack, that gives how many it takes.
+    results: u8,
+    becomes: Opcode,
+}
+
+const USES: [Option<Use>; Opcode::ALL.len()] = per_opcode!(|opcode| use_of(opcode));
+
+const fn use_of(opcode: Opcode) -> Option<Use> {
     use Opcode::*;
-    match opcode {
-        LoadGlobal => 1 + i64::from(arg & 1),
-        UnpackSequence | UnpackEx => opcode.stack_effect(arg, false) + 1,
+    let results = match opcode {
+        LoadFast => return Some(Use { results: 1, becomes: LoadFastBorrow }),
+        LoadFastLoadFast | DeleteFast | LoadFastAndClear | StoreFast | StoreFastLoadFast
+        | StoreFastStoreFast | Copy | Swap | UnpackSequence | UnpackEx | LoadAttr
+        | LoadSuperAttr | EndSend | SetFunctionAttribute | LoadSpecial | PushExcInfo | GetAnext
+        | GetLen | ImportFrom | MatchKeys | MatchMapping | MatchSequence | WithExceptStart => {
+            return None;
+        }
         CheckEgMatch | CleanupThrow => 2,
         // The first two may hand on their operand itself.
         FormatSimple
@@ -245,7 +289,8 @@ fn results(opcode: Opcode, arg: u32) -> i64 {
         | SetupWith
         | PopBlock => 0,
         _ => 1,
-    }
+    };
+    Some(Use { results, becomes: opcode })
 }
 
 #[cfg(test)]

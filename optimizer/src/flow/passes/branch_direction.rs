@@ -1,6 +1,6 @@
 //! The direction of conditional jumps.
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Graph, Opcode};
 
 /// Makes every conditional jump go forward, and follows it with `NOT_TAKEN`.
@@ -24,10 +24,11 @@ pub fn orient_branches(graph: &mut Graph) {
             Opcode::PopJumpIfNone => Opcode::PopJumpIfNotNone,
             _ => Opcode::PopJumpIfNone,
         };
-        graph.last_mut(block).set(inverse, next.number());
+        graph.set_last(block, inverse, next.number());
         let back = graph.insert_block_after(block);
         graph.push(back, Opcode::NotTaken, 0, branch.span);
         graph.push(back, Opcode::Jump, branch.arg, branch.span);
+        graph.rewire(back);
     });
 }
 

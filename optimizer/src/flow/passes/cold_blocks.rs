@@ -1,7 +1,7 @@
 //! Cold blocks: those that run only after an exception.
 
 use super::{refill, remove_redundant_jumps};
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Graph, NOWHERE, Opcode};
 
 const WARM: u32 = 1;
@@ -25,9 +25,7 @@ fn take_temperatures(graph: &mut Graph) {
     let flood = |graph: &mut Graph, temperature| {
         while let Some(block) = graph.next_discovered() {
             graph.scratch.numbers[block.index()] = temperature;
-            for next in [graph.fallthrough(block), graph.jump_target(block)].into_iter().flatten() {
-                graph.discover(next);
-            }
+            graph.for_each_successor(block, |graph, next| _ = graph.discover(next));
         }
     };
     graph.start_traversal();
@@ -57,6 +55,7 @@ fn partition(graph: &mut Graph) {
         {
             let bridge = graph.insert_block_after(block);
             graph.push(bridge, Opcode::JumpNoInterrupt, next.number(), NOWHERE);
+            graph.rewire(bridge);
             graph.blocks[bridge].predecessors = 1;
             cold.push(bridge);
         }
@@ -66,6 +65,7 @@ fn partition(graph: &mut Graph) {
         last = block;
     }
     graph.blocks[last].next = None;
+    graph.forget_edges();
     graph.scratch.work = cold;
 }
 

@@ -2,14 +2,15 @@
 
 use pyast::Constant;
 
-use super::constant_folding::{loaded_by, small_int, truth};
-use crate::flow::opcode::Class;
+use super::constant_folding::{loaded_by, truth};
+use crate::flow::class::Class;
 use crate::flow::{Const, Graph, Instruction, Opcode, Pool};
 
 /// Decides each test of a constant, turns `is None` into the jumps made for it, and loads small
 /// integers without the pool.
 pub fn fold_branches(graph: &mut Graph, pool: &mut Pool<'_>) {
-    graph.for_each_holding(Class::CONSTANT, |graph, block| {
+    let wanted = if pool.has_small_int { Class::CONSTANT } else { Class::TESTED_CONSTANT };
+    graph.for_each_holding(wanted, |graph, block| {
         let code = graph.instructions_mut(block);
         let mut added = Class::NONE;
         for index in 0..code.len() {
@@ -18,6 +19,10 @@ pub fn fold_branches(graph: &mut Graph, pool: &mut Pool<'_>) {
             }
         }
         graph.note(block, added);
+        if added != Class::NONE {
+            graph.known.loaded_constants = 0;
+            graph.rewire(block);
+        }
     });
 }
 
@@ -25,7 +30,12 @@ pub fn fold_branches(graph: &mut Graph, pool: &mut Pool<'_>) {
 #[inline]
 fn fold_at(mut code: &mut [Instruction], pool: &mut Pool<'_>) -> Class {
     let Some(constant) = loaded_by(&code[0], pool) else { return Class::NONE };
-    if let Some(value) = small_int(constant) {
+    let mut added = Class::NONE;
+    if let Some(value) = constant.as_small_int() {
+        // The first constant stays in the pool in any case.
+        if code[0].opcode == Opcode::LoadConst && code[0].arg > 0 {
+            added = Class::CONSTANT;
+        }
         code[0].set(Opcode::LoadSmallInt, value);
     } else {
         // The copy of a constant is as good as the constant.
@@ -33,26 +43,27 @@ fn fold_at(mut code: &mut [Instruction], pool: &mut Pool<'_>) -> Class {
             code = &mut code[1..];
         }
     }
-    let [load, user, rest @ ..] = code else { return Class::NONE };
-    match user.opcode {
-        Opcode::PopJumpIfFalse | Opcode::PopJumpIfTrue => {
-            load.erase();
-            decide(user, truth(constant) == (user.opcode == Opcode::PopJumpIfTrue))
+    let [load, user, rest @ ..] = code else { return added };
+    added
+        | match user.opcode {
+            Opcode::PopJumpIfFalse | Opcode::PopJumpIfTrue => {
+                load.erase();
+                decide(user, truth(constant) == (user.opcode == Opcode::PopJumpIfTrue))
+            }
+            Opcode::JumpIfFalse | Opcode::JumpIfTrue => {
+                decide(user, truth(constant) == (user.opcode == Opcode::JumpIfTrue))
+            }
+            Opcode::ToBool => {
+                load.erase();
+                user.set(Opcode::LoadConst, pool.add(Constant::Bool(truth(constant))));
+                Class::NOP | Class::CONSTANT_OPERAND | Class::UNUSED_VALUE
+            }
+            Opcode::IsOp if matches!(constant, Const::Value(Constant::None)) => {
+                fuse_none_test(load, user, rest);
+                Class::NOP
+            }
+            _ => Class::NONE,
         }
-        Opcode::JumpIfFalse | Opcode::JumpIfTrue => {
-            decide(user, truth(constant) == (user.opcode == Opcode::JumpIfTrue))
-        }
-        Opcode::ToBool => {
-            load.erase();
-            user.set(Opcode::LoadConst, pool.add(Constant::Bool(truth(constant))));
-            Class::NOP
-        }
-        Opcode::IsOp if matches!(constant, Const::Value(Constant::None)) => {
-            fuse_none_test(load, user, rest);
-            Class::NOP
-        }
-        _ => Class::NONE,
-    }
 }
 
 fn decide(jump: &mut Instruction, is_taken: bool) -> Class {

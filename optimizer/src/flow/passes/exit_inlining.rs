@@ -1,6 +1,6 @@
 //! Inlining of small exit blocks.
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Graph, Opcode};
 
 /// The most instructions that are worth copying to save one jump.
@@ -15,6 +15,7 @@ pub fn inline_exits(graph: &mut Graph) {
     }
 }
 
+/// Tells whether the block may now take part in another inlining.
 fn inline(graph: &mut Graph, block: BlockId) -> bool {
     let Some(jump) = graph.ending(block, Class::GOTO) else { return false };
     let target = jump.destination();
@@ -28,9 +29,11 @@ fn inline(graph: &mut Graph, block: BlockId) -> bool {
     graph.append_copy(block, target);
     if jump.opcode == Opcode::Jump && ending.opcode == Opcode::JumpNoInterrupt {
         // A loop must stay open to signals.
-        graph.last_mut(block).opcode = Opcode::Jump;
+        graph.set_last(block, Opcode::Jump, ending.arg);
     }
-    true
+    !ending.opcode.is(Class::EXIT)
+        || graph.blocks[block].len <= MAX_COPY
+        || graph.has_no_line(block)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use pyast::Span;
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Frame, Graph, Instruction, NOWHERE, Opcode};
 
 /// Points the instructions that work on cells at their slots, and starts the code by copying the
@@ -14,6 +14,9 @@ pub fn lay_out_frame(graph: &mut Graph, frame: &Frame<'_>) {
         }
     });
 
+    if frame.cell_slots.is_empty() && frame.free_variables == 0 && frame.generator_line.is_none() {
+        return;
+    }
     let mut prologue = std::mem::take(&mut graph.scratch.instructions);
     prologue.clear();
     if frame.free_variables > 0 {
@@ -29,9 +32,7 @@ pub fn lay_out_frame(graph: &mut Graph, frame: &Frame<'_>) {
             [Opcode::ReturnGenerator, Opcode::PopTop].map(|it| Instruction::new(it, 0, span)),
         );
     }
-    if !prologue.is_empty() {
-        graph.insert(BlockId::ENTRY, 0, &prologue);
-    }
+    graph.insert(BlockId::ENTRY, 0, &prologue);
     graph.scratch.instructions = prologue;
 }
 

@@ -1,7 +1,7 @@
 //! Exception targets: from `SETUP_*` and `POP_BLOCK` to a handler on each instruction.
 
 use super::refill;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Error, Graph, Opcode};
 
 /// Marks a `RESUME` after a `yield` that only the generator's own handler covers.
@@ -30,10 +30,7 @@ pub fn assign_handlers(graph: &mut Graph) -> Result<(), Error> {
     graph.start_traversal();
     while let Some(block) = graph.next_discovered() {
         let scope = assign_in_block(graph, block)?;
-        for successor in [graph.jump_target(block), graph.fallthrough(block)].into_iter().flatten()
-        {
-            enter(graph, successor, scope);
-        }
+        graph.for_each_successor(block, |graph, successor| enter(graph, successor, scope));
     }
     Ok(())
 }

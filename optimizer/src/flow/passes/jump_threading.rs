@@ -1,6 +1,6 @@
 //! Jump threading.
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Graph, Opcode};
 
 /// Sends a jump that lands on another jump straight to where that one leads.
@@ -19,16 +19,17 @@ pub fn thread_jumps(graph: &mut Graph) {
 }
 
 /// Shortens a block's jump by one step, and returns its new target.
+#[inline]
 fn hop(graph: &mut Graph, block: BlockId) -> Option<BlockId> {
     use Opcode::*;
-    let jump = graph.ending(block, Class::JUMP)?;
-    let target = jump.destination();
-    let onward = *graph.instructions(target).first()?;
+    let target = graph.blocks[block].target?;
+    let &[onward] = graph.instructions(target) else { return None };
+    let jump = *graph.last(block)?;
     let opcode = match (jump.opcode, onward.opcode) {
         (JumpIfFalse, JumpIfTrue) | (JumpIfTrue, JumpIfFalse) => {
             // The same value cannot pass both tests.
             let next = graph.blocks[target].next?;
-            graph.last_mut(block).arg = next.number();
+            graph.set_last(block, jump.opcode, next.number());
             return Some(next);
         }
         (JumpNoInterrupt, Jump) => Jump,
@@ -44,6 +45,7 @@ fn hop(graph: &mut Graph, block: BlockId) -> Option<BlockId> {
     // Both lines are kept, for tracers.
     graph.erase_last(block);
     graph.push(block, opcode, onward.arg, onward.span);
+    graph.rewire(block);
     Some(onward.destination())
 }
 

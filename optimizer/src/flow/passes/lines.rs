@@ -1,12 +1,8 @@
 //! Line propagation.
 
-use std::hint::select_unpredictable;
-
-use pyast::Span;
-
+use crate::flow::class::Class;
 use crate::flow::graph::Block;
-use crate::flow::opcode::Class;
-use crate::flow::{BlockId, Graph, NOWHERE};
+use crate::flow::{BlockId, Graph, Instruction, NOWHERE};
 
 /// Gives an instruction without a position that of the instruction which must run before it.
 ///
@@ -17,99 +13,100 @@ pub fn propagate_lines(graph: &mut Graph) {
     if !graph.holds.meets(Class::UNLOCATED) {
         return;
     }
-    // Most blocks start with a line, and so need nothing from those before them.
-    let is_waiting = |block: &Block| block.len > 0 && graph.code[block.start as usize].line() < 0;
-    let mut waiting = (0..).zip(&graph.blocks.0).filter(|(_, block)| is_waiting(block)).peekable();
-    let crosses_blocks = waiting.peek().is_some();
-    if waiting.any(|(number, _)| needs_line(graph, BlockId::new(number))) {
+    if mark_exits(graph) {
         locate_exits(graph);
     }
     graph.holds.remove(Class::UNLOCATED);
     graph.for_each_block(|graph, block| {
-        propagate_within(graph, block);
-        if crosses_blocks {
-            propagate_from(graph, block);
+        if graph.blocks[block].holds.meets(Class::UNLOCATED) {
+            propagate_within(graph, block);
         }
+        propagate_from(graph, block);
     });
 }
 
+/// Marks the blocks that need a line and have none, and tells whether there is one.
+fn mark_exits(graph: &mut Graph) -> bool {
+    let mut any = false;
+    for block in &mut graph.blocks.0 {
+        block.seen = block.holds.meets(Class::UNLOCATED) && {
+            let code = &graph.code[block.range()];
+            code.iter().all(|it| it.line() < 0)
+                && code.iter().any(|it| it.opcode.is(Class::EXIT | Class::INTERRUPTIBLE))
+        };
+        any |= block.seen;
+    }
+    any
+}
+
 fn locate_exits(graph: &mut Graph) {
-    graph.for_each_holding(Class::JUMP, copy_shared_exit);
     graph.for_each_block(|graph, block| {
-        if let Some(next) = graph.blocks[block].next
-            && needs_line(graph, next)
-            && let Some(last) = graph.last(block).filter(|last| last.opcode.falls_through())
+        if let Some(target) = graph.skip_empty(graph.blocks[block].target)
+            && let Block { seen: true, is_closed: true, predecessors: 2.., .. } =
+                graph.blocks[target]
+        {
+            copy_shared_exit(graph, block, target);
+        }
+    });
+    graph.for_each_block(|graph, block| {
+        if let Some(next) = graph.blocks[block].fallthrough()
+            && graph.blocks[next].seen
+            && let Some(last) = graph.last(block)
         {
             graph.instructions_mut(next)[0].span = last.span;
         }
     });
 }
 
-#[inline]
-fn needs_line(graph: &Graph, block: BlockId) -> bool {
-    graph.blocks[block].holds.meets(Class::UNLOCATED)
-        && graph.has_no_line(block)
-        && graph
-            .instructions(block)
-            .iter()
-            .any(|it| it.opcode.is(Class::EXIT | Class::INTERRUPTIBLE))
-}
-
-fn copy_shared_exit(graph: &mut Graph, block: BlockId) {
-    let Some(jump) = graph.ending(block, Class::JUMP) else { return };
-    let Some(target) = graph.skip_empty(Some(jump.destination())) else { return };
-    let is_shared = graph.blocks[target].predecessors > 1;
-    if !is_shared || !needs_line(graph, target) || graph.fallthrough(target).is_some() {
-        return;
-    }
+/// Has a block that ends in a jump lead to its own copy of `target`.
+fn copy_shared_exit(graph: &mut Graph, block: BlockId, target: BlockId) {
+    let Some(&jump) = graph.last(block) else { return };
     let copy = graph.insert_block_after(target);
     graph.append_copy(copy, target);
     graph.instructions_mut(copy)[0].span = jump.span;
-    graph.last_mut(block).arg = copy.number();
+    graph.set_last(block, jump.opcode, copy.number());
     graph.blocks[target].predecessors -= 1;
     graph.blocks[copy].predecessors = 1;
     graph.blocks[copy].is_labelled = true;
 }
 
 fn propagate_within(graph: &mut Graph, block: BlockId) {
-    if graph.blocks[block].holds.meets(Class::UNLOCATED) {
-        let mut previous = NOWHERE;
-        let mut any_left = false;
-        for instruction in graph.instructions_mut(block) {
-            previous = select_unpredictable(instruction.is_unlocated(), previous, instruction.span);
-            instruction.span = previous;
-            any_left |= previous.lineno < 0;
+    let mut previous = &NOWHERE;
+    let mut any_left = false;
+    for instruction in graph.instructions_mut(block) {
+        if instruction.line() < 0 {
+            if instruction.is_unlocated() {
+                instruction.span = *previous;
+            }
+            any_left |= instruction.line() < 0;
         }
-        if any_left {
-            graph.holds |= Class::UNLOCATED;
-        } else {
-            graph.blocks[block].holds.remove(Class::UNLOCATED);
-        }
+        previous = &instruction.span;
+    }
+    graph.blocks[block].holds.remove(Class::UNLOCATED);
+    if any_left {
+        graph.note(block, Class::UNLOCATED);
     }
 }
 
+#[inline]
 fn propagate_from(graph: &mut Graph, block: BlockId) {
-    let Some(&last) = graph.last(block) else { return };
-    if let Some(next) = graph.fallthrough(block) {
-        offer(graph, next, last.span);
+    if let Some(next) = graph.blocks[block].fallthrough() {
+        offer(graph, block, next);
     }
-    if last.opcode.is(Class::JUMP) {
-        let mut target = last.destination();
-        while let (0, 1, Some(next)) = {
-            let block = &graph.blocks[target];
-            (block.len, block.predecessors, block.next)
-        } {
+    if let Some(mut target) = graph.blocks[block].target {
+        while let Block { len: 0, predecessors: 1, next: Some(next), .. } = graph.blocks[target] {
             target = next;
         }
-        offer(graph, target, last.span);
+        offer(graph, block, target);
     }
 }
 
-/// Passes a position on to a block that can be reached in no other way.
+/// Passes the last position of `source` on to a block that can be reached in no other way.
 #[inline]
-fn offer(graph: &mut Graph, block: BlockId, span: Span) {
+fn offer(graph: &mut Graph, source: BlockId, block: BlockId) {
     if graph.blocks[block].holds.meets(Class::UNLOCATED)
         && graph.blocks[block].predecessors == 1
+        && let Some(&Instruction { span, .. }) = graph.last(source)
         && let Some(first) = graph.instructions_mut(block).first_mut()
         && first.is_unlocated()
     {

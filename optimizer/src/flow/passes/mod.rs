@@ -39,6 +39,7 @@ pub use jump_threading::thread_jumps;
 pub use lines::propagate_lines;
 pub use nops::remove_nops;
 pub use peephole::simplify_instructions;
+pub(super) use peephole::simplify_pair;
 pub use pseudo_instructions::{expand_keeping_jumps, lower_pseudo_instructions};
 pub use redundant_jumps::remove_redundant_jumps;
 pub use stack_depth::measure_stack;

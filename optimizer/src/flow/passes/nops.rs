@@ -1,53 +1,77 @@
 //! Removal of redundant `NOP`s.
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Graph, Instruction, Opcode};
 
 /// Removes each `NOP` but those that alone stand for their line. Returns whether there was one.
 pub fn remove_nops(graph: &mut Graph) -> bool {
     let mut changed = false;
-    graph.for_each_holding(Class::NOP, |graph, block| changed |= remove_in_block(graph, block));
+    if graph.holds.meets(Class::NOP) {
+        graph.holds.remove(Class::NOP);
+        graph.for_each_block(|graph, block| changed |= remove_in_block(graph, block));
+    }
     changed
 }
 
+#[inline]
 pub(super) fn remove_in_block(graph: &mut Graph, block: BlockId) -> bool {
-    let range = graph.blocks[block].range();
-    let first_nop = graph.code[range.clone()].iter().position(|it| it.opcode == Opcode::Nop);
-    let Some(first_nop) = first_nop else {
-        graph.blocks[block].holds.remove(Class::NOP);
-        return false;
-    };
-    let ends_in_nop = graph.code[range.end - 1].opcode == Opcode::Nop;
-    let line_after = if ends_in_nop { first_line_after(graph, block) } else { None };
+    graph.blocks[block].holds.meets(Class::NOP) && compact(graph, block)
+}
 
-    let code = &mut graph.code[range];
-    let (mut kept, mut any_left) = (first_nop, false);
-    for index in first_nop..code.len() {
-        let instruction = code[index];
-        if instruction.opcode == Opcode::Nop {
-            let line = instruction.line();
-            if line < 0 || (kept > 0 && code[kept - 1].line() == line) {
+#[inline(never)]
+fn compact(graph: &mut Graph, block: BlockId) -> bool {
+    let ends_in_nop = graph.last(block).is_some_and(|last| last.opcode == Opcode::Nop);
+    let line_after = if ends_in_nop { first_line_after(graph, block) } else { None };
+    let code = graph.instructions_mut(block);
+    let len = code.len();
+    let mut kept = code.iter().position(|it| it.opcode == Opcode::Nop).unwrap_or(len);
+    let mut added = Class::NONE;
+    for index in kept..len {
+        if code[index].opcode == Opcode::Nop {
+            let (before, [nop, after @ ..]) = code.split_at_mut(index) else { break };
+            let (previous, mut next) = (before[..kept].last(), after.first_mut());
+            if is_redundant(previous, nop, next.as_deref_mut(), line_after) {
+                added |= previous.zip(next).map_or(Class::NONE, |(a, b)| Class::of_pair(a, b));
                 continue;
             }
-            match code.get_mut(index + 1) {
-                Some(next) if next.line() == line => continue,
-                Some(next) if next.line() < 0 => {
-                    next.span = instruction.span;
-                    continue;
-                }
-                None if line_after == Some(line) => continue,
-                _ => any_left = true,
-            }
         }
-        code[kept] = instruction;
+        code[kept] = code[index];
         kept += 1;
     }
-    let changed = kept < code.len();
-    graph.blocks[block].len = kept as u32;
-    if !any_left {
-        graph.blocks[block].holds.remove(Class::NOP);
+    // What becomes of the code after the block can still make its last `NOP` redundant, and a line
+    // for an instruction can do so for the next.
+    let is_open = code[..kept].last().is_some_and(|last| last.opcode == Opcode::Nop);
+    let shortened = &mut graph.blocks[block];
+    shortened.len = kept as u32;
+    shortened.holds.remove(Class::NOP);
+    if is_open || shortened.holds.meets(Class::UNLOCATED) {
+        added |= Class::NOP;
     }
-    changed
+    graph.note(block, added);
+    graph.known.jumps_are_needed &= kept > 0;
+    kept < len
+}
+
+/// Whether a `NOP` can go. If the next instruction has no line, it takes over the `NOP`'s.
+#[inline]
+fn is_redundant(
+    previous: Option<&Instruction>,
+    nop: &Instruction,
+    next: Option<&mut Instruction>,
+    line_after: Option<i32>,
+) -> bool {
+    let line = nop.line();
+    if line < 0 || previous.is_some_and(|previous| previous.line() == line) {
+        return true;
+    }
+    match next {
+        Some(next) if next.line() < 0 => {
+            next.span = nop.span;
+            true
+        }
+        Some(next) => next.line() == line,
+        None => line_after == Some(line),
+    }
 }
 
 fn first_line_after(graph: &Graph, block: BlockId) -> Option<i32> {

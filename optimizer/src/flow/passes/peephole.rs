@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::constant_folding::Folder;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Graph, Instruction, Opcode, Pool};
 
 /// The bit by which `COMPARE_OP` turns its result into a `bool`.
@@ -12,8 +12,11 @@ const COMPARE_TO_BOOL: u32 = 16;
 /// Applies the peephole rules and folds constants, in one sweep of each block, since each makes
 /// work for the other.
 pub fn simplify_instructions(graph: &mut Graph, pool: &mut Pool<'_>) {
+    if !graph.holds.meets(Class::SIMPLIFIABLE) {
+        return;
+    }
     let mut folder = Folder::new(pool, mem::take(&mut graph.scratch.numbers));
-    graph.for_each_holding(Class::PEEPHOLE, |graph, block| {
+    graph.for_each_holding(Class::SIMPLIFIABLE, |graph, block| {
         let code = graph.instructions_mut(block);
         let mut added = Class::NONE;
         for index in 0..code.len() {
@@ -29,12 +32,18 @@ pub fn simplify_instructions(graph: &mut Graph, pool: &mut Pool<'_>) {
         folder.end_block(code);
         graph.note(block, added);
     });
+    if folder.has_folded {
+        graph.known.loaded_constants = 0;
+    }
     graph.scratch.numbers = folder.into_buffer();
 }
 
 /// Returns what a rule added to the block, if one applied.
-#[inline]
-fn simplify_pair(first: &mut Instruction, second: &mut Instruction) -> Option<Class> {
+#[inline(always)]
+pub(in crate::flow) fn simplify_pair(
+    first: &mut Instruction,
+    second: &mut Instruction,
+) -> Option<Class> {
     use Opcode::*;
     let arg = first.arg;
     match (first.opcode, second.opcode) {
@@ -45,7 +54,7 @@ fn simplify_pair(first: &mut Instruction, second: &mut Instruction) -> Option<Cl
         }
         (StoreFast, StoreFast) if arg == second.arg && first.line() == second.line() => {
             first.set(PopTop, 0);
-            return Some(Class::POP);
+            return Some(Class::UNUSED_VALUE);
         }
         (BuildTuple, UnpackSequence) if arg == second.arg && arg == 1 => second.erase(),
         (BuildTuple, UnpackSequence) if arg == second.arg && matches!(arg, 2 | 3) => {

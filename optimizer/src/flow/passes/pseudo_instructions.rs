@@ -1,18 +1,18 @@
 //! From pseudo-instructions, which tell the passes more, to real ones.
 
 use super::remove_redundant_jumps;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Graph, Instruction, Opcode};
 
 /// Spells out `JUMP_IF_FALSE` and `JUMP_IF_TRUE`, which leave their value on the stack.
 pub fn expand_keeping_jumps(graph: &mut Graph) {
     graph.for_each_holding(Class::KEEPING_JUMP, |graph, block| {
         let Some(jump) = graph.ending(block, Class::KEEPING_JUMP) else { return };
-        graph.last_mut(block).opcode = match jump.opcode {
+        let branch = match jump.opcode {
             Opcode::JumpIfTrue => Opcode::PopJumpIfTrue,
             _ => Opcode::PopJumpIfFalse,
         };
-        graph.note(block, Class::BRANCH);
+        graph.set_last(block, branch, jump.arg);
         let test = [(Opcode::Copy, 1), (Opcode::ToBool, 0)];
         let test = test.map(|(opcode, arg)| Instruction { opcode, arg, ..jump });
         graph.insert(block, graph.instructions(block).len() - 1, &test);

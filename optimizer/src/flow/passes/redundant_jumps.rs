@@ -1,26 +1,33 @@
 //! Removal of redundant jumps.
 
 use super::remove_nops;
-use crate::flow::Graph;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
+use crate::flow::graph::Block;
+use crate::flow::{BlockId, Graph};
 
 /// Removes jumps to the next instruction, and redundant `NOP`s, until there are none of either.
+#[inline]
 pub fn remove_redundant_jumps(graph: &mut Graph) {
     loop {
         let mut changed = remove_nops(graph);
-        graph.for_each_holding(Class::GOTO, |graph, block| {
-            if let Some(jump) = graph.ending(block, Class::GOTO)
-                && let target @ Some(_) = graph.skip_empty(Some(jump.destination()))
-                && target == graph.skip_empty(graph.blocks[block].next)
-            {
-                graph.erase_last(block);
-                changed = true;
-            }
-        });
+        if !std::mem::replace(&mut graph.known.jumps_are_needed, true) {
+            graph.for_each_holding(Class::GOTO, |graph, block| changed |= erase_jump(graph, block));
+        }
         if !changed {
             return;
         }
     }
+}
+
+#[inline]
+fn erase_jump(graph: &mut Graph, block: BlockId) -> bool {
+    let Block { target, next, is_closed, .. } = graph.blocks[block];
+    let is_redundant = is_closed
+        && graph.skip_empty(target).is_some_and(|target| Some(target) == graph.skip_empty(next));
+    if is_redundant {
+        graph.erase_last(block);
+    }
+    is_redundant
 }
 
 #[cfg(test)]

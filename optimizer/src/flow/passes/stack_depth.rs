@@ -1,7 +1,8 @@
 //! Stack-depth computation.
 
-use crate::flow::opcode::Class;
-use crate::flow::{BlockId, Error, Graph, Opcode};
+use crate::flow::class::Class;
+use crate::flow::graph::Block;
+use crate::flow::{BlockId, Error, Graph, Instruction, Opcode};
 
 /// Finds the depth of the stack at the start of each block, and returns the greatest anywhere.
 ///
@@ -13,25 +14,41 @@ pub fn measure_stack(graph: &mut Graph) -> Result<u32, Error> {
     graph.blocks[BlockId::ENTRY].depth = 0;
     let mut deepest = 0;
     while let Some(block) = graph.next_discovered() {
-        let mut depth = i64::from(graph.blocks[block].depth);
-        let mut shallowest = depth;
-        for slot in graph.blocks[block].range() {
-            let instruction = &graph.code[slot];
-            let (opcode, arg) = (instruction.opcode, instruction.arg);
-            // The target of `END_ASYNC_FOR` is only there for monitoring tools.
-            if opcode.is(Class::JUMP | Class::SETUP) && opcode != Opcode::EndAsyncFor {
-                enter(graph, instruction.destination(), depth + opcode.stack_effect(arg, true))?;
-            }
+        let Block { depth, holds, target, .. } = graph.blocks[block];
+        let mut depth = i64::from(depth);
+        if holds.meets(Class::SETUP) {
+            enter_handlers(graph, block, depth)?;
+        }
+        let (mut shallowest, mut last) = (depth, &Instruction::BLANK);
+        for instruction in graph.instructions(block) {
             deepest = deepest.max(depth);
-            depth += opcode.stack_effect(arg, false);
+            depth += instruction.opcode.stack_effect(instruction.arg, false);
             shallowest = shallowest.min(depth);
+            last = instruction;
+        }
+        let last = last.opcode;
+        // The target of `END_ASYNC_FOR` is only there for monitoring tools.
+        if let Some(target) = target.filter(|_| last != Opcode::EndAsyncFor) {
+            enter(graph, target, depth + last.stack_effect(0, true) - last.stack_effect(0, false))?;
         }
         checked(shallowest)?;
-        if let Some(next) = graph.fallthrough(block) {
+        if let Some(next) = graph.blocks[block].fallthrough() {
             enter(graph, next, depth)?;
         }
     }
     checked(deepest)
+}
+
+/// Enters the handlers that a block sets up. `depth` is that at the block's start.
+fn enter_handlers(graph: &mut Graph, block: BlockId, mut depth: i64) -> Result<(), Error> {
+    for slot in graph.blocks[block].range() {
+        let Instruction { opcode, arg, .. } = graph.code[slot];
+        if opcode.is(Class::SETUP) {
+            enter(graph, BlockId::new(arg), depth + opcode.stack_effect(arg, true))?;
+        }
+        depth += opcode.stack_effect(arg, false);
+    }
+    Ok(())
 }
 
 #[inline]

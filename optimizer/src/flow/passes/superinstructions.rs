@@ -1,19 +1,18 @@
 //! Superinstructions.
 
 use super::remove_nops;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Graph, Opcode};
 
 /// Fuses two neighbouring loads or stores of the first 16 locals, on one line, into one
 /// instruction.
 pub fn fuse_local_accesses(graph: &mut Graph) {
-    let access = Class::LOAD_LOCAL | Class::STORE_LOCAL;
-    graph.for_each_holding(access, |graph, block| {
+    graph.for_each_holding(Class::LOCAL_PAIR, |graph, block| {
         let code = graph.instructions_mut(block);
         let mut added = Class::NONE;
         for index in 1..code.len() {
             let [first, second] = &mut code[index - 1..=index] else { continue };
-            if !(first.opcode.is(access) & second.opcode.is(access)) {
+            if !Class::of_opcodes(first.opcode, second.opcode).meets(Class::LOCAL_PAIR) {
                 continue;
             }
             let fused = match (first.opcode, second.opcode) {
@@ -22,8 +21,7 @@ pub fn fuse_local_accesses(graph: &mut Graph) {
                 (Opcode::StoreFast, Opcode::StoreFast) => Opcode::StoreFastStoreFast,
                 _ => continue,
             };
-            let on_one_line = first.line() == second.line() || first.line().min(second.line()) < 0;
-            if on_one_line && first.arg.max(second.arg) < 16 {
+            if first.may_share_line(second) && first.arg.max(second.arg) < 16 {
                 first.set(fused, first.arg << 4 | second.arg);
                 second.erase();
                 added = Class::NOP;

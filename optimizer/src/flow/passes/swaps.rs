@@ -1,6 +1,6 @@
 //! Fewer `SWAP` instructions.
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Graph, Instruction, Opcode};
 
 /// The deepest swap that is worth modelling the stack for.
@@ -23,7 +23,7 @@ pub fn simplify_swaps(graph: &mut Graph) {
             }
             index += 1;
         }
-        graph.note(block, Class::NOP);
+        graph.note(block, Class::NOP | Class::LOCAL_PAIR | Class::UNUSED_VALUE);
     });
 }
 

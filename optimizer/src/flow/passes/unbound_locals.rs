@@ -1,11 +1,18 @@
 //! Checked loads of locals.
 
 use super::refill;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Frame, Graph, Opcode};
 
 /// The number of locals that are followed from block to block, one bit each.
 const TRACKED: u32 = u64::BITS;
+
+/// Masks that keep a local's bit if an opcode loads it unchecked, and if it leaves it bound.
+const EFFECTS: [[u64; 2]; Opcode::ALL.len()] = per_opcode!(|opcode| match opcode {
+    Opcode::LoadFast => [u64::MAX, u64::MAX],
+    Opcode::LoadFastCheck | Opcode::StoreFast => [0, u64::MAX],
+    _ => [0, 0],
+});
 
 /// Turns `LOAD_FAST` into `LOAD_FAST_CHECK` wherever the local may be unbound.
 ///
@@ -48,27 +55,31 @@ fn spread(graph: &mut Graph, block: BlockId, unbound: u64) {
 
 fn check_block(graph: &mut Graph, block: BlockId) {
     graph.blocks[block].seen = false;
-    let mut unbound = graph.scratch.masks[block.index()];
-    if unbound == 0 && !graph.blocks[block].holds.meets(Class::UNBIND_LOCAL) {
+    let (mut unbound, holds) = (graph.scratch.masks[block.index()], graph.blocks[block].holds);
+    if unbound == 0 && !holds.meets(Class::UNBIND_LOCAL) {
         return;
     }
-    for slot in graph.blocks[block].range() {
-        if let Some(handler) = graph.code[slot].handler {
-            spread(graph, handler, unbound);
+    let mut code = std::mem::take(&mut graph.code);
+    // Until a local is unbound, a handler learns nothing after the first instruction that it covers.
+    let mut told = None;
+    for instruction in &mut code[graph.blocks[block].range()] {
+        if instruction.handler != told {
+            told = instruction.handler;
+            told.into_iter().for_each(|handler| spread(graph, handler, unbound));
         }
-        let instruction = &mut graph.code[slot];
         let opcode = instruction.opcode;
         let bit = 1u64.checked_shl(instruction.arg).unwrap_or(0);
-        if (opcode == Opcode::LoadFast) & (unbound & bit != 0) {
+        let [loaded, bound] = EFFECTS[opcode as usize];
+        if unbound & bit & loaded != 0 {
             instruction.opcode = Opcode::LoadFastCheck;
         }
-        let binds = matches!(opcode, Opcode::LoadFast | Opcode::LoadFastCheck | Opcode::StoreFast);
-        unbound &= !if binds { bit } else { 0 };
-        unbound |= if opcode.is(Class::UNBIND_LOCAL) { bit } else { 0 };
+        unbound &= !(bit & bound);
+        if opcode.is(Class::UNBIND_LOCAL) {
+            (unbound, told) = (unbound | bit, None);
+        }
     }
-    for successor in [graph.fallthrough(block), graph.jump_target(block)].into_iter().flatten() {
-        spread(graph, successor, unbound);
-    }
+    graph.code = code;
+    graph.for_each_successor(block, |graph, successor| spread(graph, successor, unbound));
 }
 
 fn check_untracked(graph: &mut Graph) {

@@ -1,10 +1,13 @@
 //! Removal of unreachable blocks.
 
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BlockId, Graph};
 
 /// Empties each block that no path from the entry leads to, and counts the edges into the others.
 pub fn remove_unreachable(graph: &mut Graph) {
+    if std::mem::replace(&mut graph.known.edges_are_counted, true) {
+        return;
+    }
     graph.blocks.0.iter_mut().for_each(|block| block.predecessors = 0);
     graph.blocks[BlockId::ENTRY].predecessors = 1;
     let reach = |graph: &mut Graph, block: BlockId| {
@@ -23,15 +26,17 @@ pub fn remove_unreachable(graph: &mut Graph) {
                 }
             }
         }
-        if let Some(target) = graph.jump_target(block) {
-            reach(graph, target);
-        }
-        if let Some(next) = graph.fallthrough(block) {
-            reach(graph, next);
-        }
+        graph.for_each_successor(block, reach);
     }
-    for block in graph.blocks.0.iter_mut().filter(|block| block.predecessors == 0) {
+    for block in
+        graph.blocks.0.iter_mut().filter(|block| (block.predecessors == 0) & (block.len > 0))
+    {
+        if block.holds.meets(Class::CONSTANT) {
+            graph.known.loaded_constants = 0;
+        }
+        graph.known.jumps_are_needed = false;
         (block.len, block.holds, block.is_handler) = (0, Class::NONE, false);
+        (block.target, block.is_closed) = (None, false);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::refill;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Graph, Instruction, Opcode, Pool};
 
 /// Removes the constants that nothing loads, and renumbers the rest.
@@ -12,7 +12,7 @@ use crate::flow::{Graph, Instruction, Opcode, Pool};
 pub fn remove_unused_constants(graph: &mut Graph, pool: &mut Pool<'_>) {
     const UNUSED: u32 = u32::MAX;
     let count = pool.constants().len();
-    if count <= 1 {
+    if count <= 1 + graph.known.loaded_constants as usize {
         return;
     }
     let mut indexes = std::mem::take(&mut graph.scratch.numbers);
@@ -25,15 +25,17 @@ pub fn remove_unused_constants(graph: &mut Graph, pool: &mut Pool<'_>) {
             *index = 0;
         }
     });
-    if indexes.contains(&UNUSED) {
+    if let Some(first_unused) = indexes.iter().position(|&index| index == UNUSED) {
         let used = indexes.iter_mut().filter(|index| **index != UNUSED);
         used.zip(0..).for_each(|(index, new)| *index = new);
         pool.retain(|old| indexes[old] != UNUSED);
-        for_each_instruction(graph, |it| {
-            let renumbered = indexes[(it.arg as usize).min(count - 1)];
-            let is_load = (it.opcode == Opcode::LoadConst) & ((it.arg as usize) < count);
-            it.arg = select_unpredictable(is_load, renumbered, it.arg);
-        });
+        if pool.constants().len() > first_unused {
+            for_each_instruction(graph, |it| {
+                let renumbered = indexes[(it.arg as usize).min(count - 1)];
+                let is_load = (it.opcode == Opcode::LoadConst) & ((it.arg as usize) < count);
+                it.arg = select_unpredictable(is_load, renumbered, it.arg);
+            });
+        }
     }
     graph.scratch.numbers = indexes;
 }

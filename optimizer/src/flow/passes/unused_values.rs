@@ -1,7 +1,8 @@
 //! Removal of values that are pushed only to be popped.
 
 use super::nops;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
+use crate::flow::graph::Block;
 use crate::flow::{BlockId, Graph, Instruction, Opcode};
 
 /// Removes a constant or a `COPY 1` together with the `POP_TOP` after it, and redundant `NOP`s,
@@ -11,52 +12,57 @@ pub fn remove_unused_values(graph: &mut Graph) {
     while std::mem::take(&mut changed) {
         // The block whose last instruction is certain to be the one that ran before.
         let mut before = None;
+        graph.holds.remove(Class::NOP);
         graph.for_each_block(|graph, block| {
-            if graph.blocks[block].holds.meets(Class::NOP) {
-                nops::remove_in_block(graph, block);
+            nops::remove_in_block(graph, block);
+            if graph.blocks[block].holds.meets(Class::UNUSED_VALUE) {
+                changed |= erase_pairs(graph, block);
             }
-            if graph.blocks[block].is_labelled {
-                before = None;
+            let Block { len, target, is_labelled, is_closed, .. } = graph.blocks[block];
+            before.take_if(|_| is_labelled);
+            if let Some(before) = before {
+                changed |= erase_split_pair(graph, before, block);
             }
-            if graph.blocks[block].holds.meets(Class::POP) {
-                changed |= erase_pairs(graph, block, before);
-            }
-            if let Some(last) = graph.last(block) {
-                before = is_droppable(last).then_some(block);
+            if len > 0 {
+                before = (target.is_none() & !is_closed).then_some(block);
             }
         });
+        if changed {
+            graph.known.loaded_constants = 0;
+        }
     }
 }
 
 #[inline]
-fn is_droppable(instruction: &Instruction) -> bool {
-    instruction.opcode.is(Class::CONSTANT)
-        || (instruction.opcode, instruction.arg) == (Opcode::Copy, 1)
+fn is_pair(first: &Instruction, second: &Instruction) -> bool {
+    second.opcode == Opcode::PopTop
+        && (first.opcode.is(Class::CONSTANT) || (first.opcode, first.arg) == (Opcode::Copy, 1))
 }
 
-fn erase_pairs(graph: &mut Graph, block: BlockId, before: Option<BlockId>) -> bool {
-    let may_hold_pairs = graph.blocks[block].holds.meets(Class::CONSTANT | Class::COPY);
+fn erase_pairs(graph: &mut Graph, block: BlockId) -> bool {
     let code = graph.instructions_mut(block);
     let mut changed = false;
-    if may_hold_pairs {
-        for index in 1..code.len() {
-            if (code[index].opcode == Opcode::PopTop) & is_droppable(&code[index - 1]) {
-                code[index - 1..=index].iter_mut().for_each(Instruction::erase);
-                changed = true;
-            }
+    for index in 1..code.len() {
+        if is_pair(&code[index - 1], &code[index]) {
+            code[index - 1..=index].iter_mut().for_each(Instruction::erase);
+            changed = true;
         }
-    }
-    if let Some(before) = before
-        && let Some(first) = code.first_mut().filter(|first| first.opcode == Opcode::PopTop)
-    {
-        first.erase();
-        graph.erase_last(before);
-        changed = true;
     }
     if changed {
         graph.note(block, Class::NOP);
     }
     changed
+}
+
+fn erase_split_pair(graph: &mut Graph, before: BlockId, block: BlockId) -> bool {
+    let pair = graph.last(before).zip(graph.instructions(block).first());
+    let found = pair.is_some_and(|(first, second)| is_pair(first, second));
+    if found {
+        graph.erase_last(before);
+        graph.instructions_mut(block)[0].erase();
+        graph.note(block, Class::NOP);
+    }
+    found
 }
 
 #[cfg(test)]

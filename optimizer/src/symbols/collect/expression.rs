@@ -4,7 +4,8 @@ use pyast::view::{Comprehension, ComprehensionKind};
 use pyast::visit::{self, Visitor};
 use pyast::{Expr, ExprName, ExprNamedExpr, Span, Version, stack};
 
-use super::{Collector, Flags, Place, Role, ScopeKind};
+use super::{Collector, Flags, Place, Role, ScopeKind, may_be_special};
+use crate::fold::may_become_f_string;
 
 impl<'a> Collector<'_, 'a> {
     pub(super) fn name(&mut self, name: &ExprName<'a>) {
@@ -14,9 +15,10 @@ impl<'a> Collector<'_, 'a> {
         let flags = if name.ctx.is_load() { Flags::USED } else { Flags::LOCAL };
         self.mention(name.id, flags, name.span);
         // One test that nearly always fails is quicker than a test of the length for each name.
-        if !(name.id.starts_with("__") | name.id.starts_with("su")) {
+        if !(may_be_special(name.id) | name.id.starts_with('s') & (name.id.len() == 5)) {
             return;
         }
+        self.preprocessed += usize::from(name.id == "__debug__");
         self.forbid_debug(name.id, name.ctx, name.span);
         if name.id == "super" && name.ctx.is_load() && self.scope().kind.is_function_like() {
             self.mention("__class__", Flags::USED, name.span);
@@ -77,8 +79,11 @@ impl<'a> Collector<'_, 'a> {
                 self.await_expression(node.span);
                 self.visit_expr(&node.value);
             }
+            Expr::BinOp(node) => {
+                self.preprocessed += usize::from(may_become_f_string(node));
+                visit::walk_expr_bin_op(self, node);
+            }
             // These common kinds go round a second test of the kind.
-            Expr::BinOp(node) => visit::walk_expr_bin_op(self, node),
             Expr::Compare(node) => visit::walk_expr_compare(self, node),
             Expr::Subscript(node) => visit::walk_expr_subscript(self, node),
             Expr::Tuple(node) => visit::walk_expr_tuple(self, node),

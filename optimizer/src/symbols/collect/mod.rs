@@ -13,8 +13,8 @@ use pyast::{
 };
 
 use super::resolve::Declarations;
-use super::syntax_error;
 use super::{Detail, Flags, MAX_SCOPE_DEPTH, Role, Scope, ScopeId, ScopeKind, Symbol, SymbolTable};
+use super::{may_be_special, syntax_error};
 use crate::Future;
 
 pub(super) fn collect<'a>(
@@ -26,10 +26,15 @@ pub(super) fn collect<'a>(
 ) -> (SymbolTable<'a>, Declarations<'a>) {
     let module = Scope::new(ScopeKind::Module, "top", Span::new(0, 0, 0, 0));
     let mut collector = Collector {
-        table: SymbolTable { scopes: vec![module], opened: Default::default() },
+        table: SymbolTable {
+            scopes: vec![module],
+            opened: Default::default(),
+            to_preprocess: Default::default(),
+        },
         declarations: Declarations::default(),
         current: ScopeId::MODULE,
         place: Place::default(),
+        preprocessed: 0,
         future,
         version,
         detail,
@@ -49,6 +54,8 @@ struct Collector<'c, 'a> {
     declarations: Declarations<'a>,
     current: ScopeId,
     place: Place,
+    /// How many of the nodes so far `preprocess` may change.
+    preprocessed: usize,
     future: Future,
     version: Version,
     detail: Detail<'c>,
@@ -170,7 +177,7 @@ impl<'a> Collector<'_, 'a> {
 
     #[inline]
     fn forbid_debug(&mut self, name: &str, context: ExprContext, span: Span) {
-        if name.starts_with("__") && name == "__debug__" && !context.is_load() {
+        if may_be_special(name) && name == "__debug__" && !context.is_load() {
             let verb = if context.is_store() { "assign to" } else { "delete" };
             self.error(span, format_args!("cannot {verb} __debug__"));
         }
@@ -209,7 +216,11 @@ impl<'a> Visitor<'_, 'a> for Collector<'_, 'a> {
             return stack::make_room(|| self.visit_stmt(statement));
         }
         self.record(statement);
+        let before = self.preprocessed;
         self.statement(statement);
+        if self.preprocessed != before {
+            self.table.to_preprocess.insert(statement.as_node().id());
+        }
     }
 
     #[inline(always)]
@@ -224,6 +235,7 @@ impl<'a> Visitor<'_, 'a> for Collector<'_, 'a> {
 
     fn visit_pattern(&mut self, pattern: &Pattern<'a>) {
         self.record(pattern);
+        self.preprocessed += 1;
         if let Pattern::MatchClass(class) = pattern {
             for (name, value) in class.kwd_attrs.iter().zip(&*class.kwd_patterns) {
                 self.forbid_debug(name, ExprContext::Store, value.span());

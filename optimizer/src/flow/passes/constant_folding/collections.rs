@@ -4,7 +4,7 @@ use pyast::Constant;
 
 use super::{Folder, loaded_by, vanish};
 use crate::evaluate;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{Const, Instruction, MAX_STACK_ITEMS, Opcode, Pool};
 
 /// The shortest list or set that is worth filling from one constant.

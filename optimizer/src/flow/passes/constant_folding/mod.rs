@@ -7,7 +7,7 @@ use std::mem::discriminant;
 use pyast::{Constant, Operator, Unaryop, value};
 
 use crate::evaluate;
-use crate::flow::opcode::Class;
+use crate::flow::class::Class;
 use crate::flow::{BinaryOp, Const, Instruction, Intrinsic1, NOWHERE, Opcode, Pool};
 
 /// The length from which a sequence is no longer copied for each term that is added to it.
@@ -24,13 +24,6 @@ pub(super) fn loaded_by<'a>(instruction: &Instruction, pool: &Pool<'a>) -> Optio
         Opcode::LoadConst => pool.get(instruction.arg),
         _ => None,
     }
-}
-
-/// The argument by which `LOAD_SMALL_INT` would load a constant.
-#[inline]
-pub(super) fn small_int(constant: Const<'_>) -> Option<u32> {
-    let Const::Value(Constant::Int(value)) = constant else { return None };
-    u8::try_from(value.as_i64()?).ok().map(u32::from)
 }
 
 pub(super) fn truth(constant: Const<'_>) -> bool {
@@ -51,12 +44,13 @@ pub(super) struct Folder<'p, 'a> {
     loads: Vec<u32>,
     concatenations: Vec<Concatenation<'a>>,
     sliced_items: usize,
+    pub(super) has_folded: bool,
 }
 
 impl<'p, 'a> Folder<'p, 'a> {
     pub(super) fn new(pool: &'p mut Pool<'a>, mut buffer: Vec<u32>) -> Self {
         buffer.clear();
-        Self { pool, loads: buffer, concatenations: Vec::new(), sliced_items: 0 }
+        Self { pool, loads: buffer, concatenations: Vec::new(), sliced_items: 0, has_folded: false }
     }
 
     pub(super) fn into_buffer(self) -> Vec<u32> {
@@ -100,7 +94,16 @@ impl<'p, 'a> Folder<'p, 'a> {
             }
             _ => None,
         };
-        folded.map_or(Class::NONE, |()| Class::NOP | Class::CONSTANT | Class::UNLOCATED)
+        if folded.is_none() {
+            return Class::NONE;
+        }
+        self.has_folded = true;
+        // The load of a list's or a set's items may have no line.
+        let is_filled = matches!(code[index].opcode, Opcode::ListExtend | Opcode::SetUpdate);
+        let unlocated = if is_filled { Class::UNLOCATED } else { code[index].class() };
+        let next =
+            code.get(index + 1).map_or(Class::NONE, |next| Class::of_pair(&code[index], next));
+        Class::NOP | Class::CONSTANT | unlocated | next
     }
 
     /// The operand `depth` places down from the top of the stack, if it is a constant.
@@ -118,7 +121,7 @@ impl<'p, 'a> Folder<'p, 'a> {
     }
 
     fn load(&mut self, instruction: &mut Instruction, constant: Const<'a>) {
-        match small_int(constant) {
+        match constant.as_small_int() {
             Some(value) => instruction.set(Opcode::LoadSmallInt, value),
             None => instruction.set(Opcode::LoadConst, self.pool.add(constant)),
         }
