@@ -1,12 +1,13 @@
 //! From an optimized graph to bytecode.
+//!
+//! One sweep writes the instructions as if each jump's argument fitted a byte. The jumps are then
+//! measured, and the code moves apart for those that need more.
 
 use std::hint::cold_path;
-use std::ops::Range;
 use std::{iter, mem};
 
 use pyast::{Arena, Span};
 use pyast_optimizer::flow::{BlockId, Graph, Instruction, NOWHERE, Opcode, WITH_NEXT};
-
 use wide::i32x4;
 
 use crate::Code;
@@ -19,26 +20,34 @@ const SEND_TO_END_SEND: u32 = 5;
 /// The rounds in which the jumps' sizes may settle from CPython's first guess.
 const PATIENCE: usize = 32;
 
+/// At least the units of any instruction, with its `EXTENDED_ARG`s and its cache.
+const LONGEST: usize = 16;
+
+/// An opcode and its argument, or a part of a cache.
+type Unit = [u8; 2];
+
 /// Holds the memory that serves one code object after another.
 #[derive(Default)]
 pub(crate) struct Assembler {
-    /// Where each block starts.
-    places: Vec<Option<Place>>,
+    /// The lengths of these two are only the room that there is.
+    units: Vec<Unit>,
+    runs: Vec<Run>,
+    /// Where each block starts, and the number of instructions before it.
+    starts: Vec<Option<(Place, u32)>>,
     jumps: Vec<Jump>,
     /// For each number of jumps from the start, the `EXTENDED_ARG`s that they need.
     growth: Vec<u32>,
-    runs: Vec<Run>,
+    /// Each handler that takes over, and where.
+    handlers: Vec<(Option<BlockId>, Place)>,
     line_table: Vec<u8>,
     exceptions: Vec<u8>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Place {
-    /// In units of two bytes, without the `EXTENDED_ARG`s of jumps.
+    /// In units, without the `EXTENDED_ARG`s of jumps.
     offset: u32,
-    /// The number of instructions before it.
-    index: u32,
-    jumps_before: usize,
+    jumps_before: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -53,110 +62,95 @@ struct Jump {
 /// Instructions in a row that have one position.
 #[derive(Clone, Copy, Default)]
 struct Run {
-    span: [i32; 4],
-    /// The offset after the last.
-    end: u32,
-}
-
-#[inline(always)]
-fn as_lanes(span: &Span) -> i32x4 {
-    [span.lineno, span.col_offset, span.end_lineno, span.end_col_offset].into()
-}
-
-/// The `EXTENDED_ARG`s that an argument needs.
-#[inline]
-fn extensions(arg: u32) -> u32 {
-    if arg <= 0xff {
-        0
-    } else {
-        cold_path();
-        arg.ilog2() / 8
-    }
+    span: Span,
+    end: Place,
 }
 
 impl Assembler {
     /// Fills in the bytecode and the tables of `code`.
     pub(crate) fn assemble<'a>(&mut self, arena: &'a Arena, graph: &Graph, code: &mut Code<'a>) {
-        let end = self.lay_out(graph);
+        let (end, runs) = self.sweep(graph);
+        self.settle_jumps();
+        self.write_jumps(end);
+        code.bytecode = arena.slice(self.units[..self.offset(end) as usize].as_flattened());
+        code.line_table = arena.slice(self.line_table(runs, code.first_line));
+        code.exception_table = arena.slice(self.exception_table(graph, end));
+    }
+
+    /// Returns the place after the last instruction, and the number of runs, which count from 1.
+    #[inline(never)]
+    fn sweep(&mut self, graph: &Graph) -> (Place, usize) {
+        self.jumps.clear();
+        self.handlers.clear();
+        self.starts.clear();
+        self.starts.resize(graph.block_capacity(), None);
+        let (mut units, mut runs) = (mem::take(&mut self.units), mem::take(&mut self.runs));
+        let (mut place, mut count, mut handler) = (Place::default(), 0, None);
+        let (mut run, mut position) = (0, lanes(&WITH_NEXT));
+        for block in graph.blocks() {
+            let instructions = graph.instructions(block);
+            self.starts[block.index()] = Some((place, count));
+            count += instructions.len() as u32;
+            let units = with_room(&mut units, place.offset as usize + instructions.len() * LONGEST);
+            let runs = with_room(&mut runs, count as usize + 1);
+            for instruction in instructions {
+                if instruction.handler != handler {
+                    handler = instruction.handler;
+                    self.handlers.push((handler, place));
+                }
+                match instruction.target() {
+                    Some(target) => place = self.add_jump(instruction.opcode, target, place),
+                    None => place.offset += write(&mut units[place.offset as usize..], instruction),
+                }
+                let mut span = instruction.span;
+                if span.lineno < 0 {
+                    span = borrowed_span(graph, block, instruction);
+                }
+                // Whether the position is new is hard to predict, so it is stored in any case.
+                run += usize::from(lanes(&span) != position);
+                (runs[run], position) = (Run { span, end: place }, lanes(&span));
+            }
+        }
+        (self.units, self.runs) = (units, runs);
+        (place, run)
+    }
+
+    /// Leaves room for a jump at `place`, and returns the place after it.
+    #[inline]
+    fn add_jump(&mut self, opcode: Opcode, target: BlockId, place: Place) -> Place {
+        let opcode = match (opcode, self.starts[target.index()]) {
+            (Opcode::Jump | Opcode::JumpNoInterrupt, None) => Opcode::JumpForward,
+            (Opcode::Jump, _) => Opcode::JumpBackward,
+            (Opcode::JumpNoInterrupt, _) => Opcode::JumpBackwardNoInterrupt,
+            (opcode, _) => opcode,
+        };
+        let offset = place.offset + 1 + opcode.cache_units();
+        let end = Place { offset, jumps_before: place.jumps_before + 1 };
+        self.jumps.push(Jump { opcode, arg: 0, target, end });
+        end
+    }
+
+    fn settle_jumps(&mut self) {
+        // More than one set of sizes can be consistent. CPython's comes from this first guess.
+        for jump in &mut self.jumps {
+            jump.arg = self.starts[jump.target.index()].map_or(0, |(_, index)| index);
+        }
         if (0..PATIENCE).all(|_| self.measure_jumps()) {
             // From the shortest forms jumps can only grow, so that they must come to rest.
             self.jumps.iter_mut().for_each(|jump| jump.arg = 0);
             while self.measure_jumps() {}
         }
-        // The caches stay zero.
-        let bytecode = arena.list(iter::repeat_n([0; 2], self.offset(end) as usize));
-        let mut runs = mem::take(&mut self.runs);
-        if runs.len() <= end.index as usize {
-            runs.resize(end.index as usize + 1, Run::default());
-        }
-        let count = self.write(graph, bytecode, &mut runs);
-        code.bytecode = bytecode.as_flattened();
-
-        let (mut lines, mut start) = (LineWriter::new(&mut self.line_table, code.first_line), 0);
-        for &Run { span: [a, b, c, d], end } in &runs[1..=count] {
-            lines.add(&Span::new(a, b, c, d), end - mem::replace(&mut start, end));
-        }
-        code.line_table = arena.slice(lines.finish());
-        self.runs = runs;
-        code.exception_table = arena.slice(&self.exceptions);
-    }
-
-    /// Places the blocks and the jumps as if each jump's argument fitted a byte.
-    /// Returns the place after the last.
-    fn lay_out(&mut self, graph: &Graph) -> Place {
-        self.jumps.clear();
-        self.places.clear();
-        self.places.resize(graph.block_capacity(), None);
-        let (mut offset, mut index) = (0, 0);
-        for block in graph.blocks() {
-            self.places[block.index()] =
-                Some(Place { offset, index, jumps_before: self.jumps.len() });
-            index += graph.instructions(block).len() as u32;
-            let instructions = graph.instructions(block);
-            offset += instructions.len() as u32;
-            for instruction in instructions {
-                offset += instruction.opcode.cache_units();
-                if instruction.arg > 0xff {
-                    offset += extensions(instruction.arg);
-                }
-            }
-            let (ending, units_after) = match instructions {
-                [.., jump, last] if last.opcode == Opcode::NotTaken => (Some(jump), 1),
-                _ => (instructions.last(), 0),
-            };
-            if let Some(instruction) = ending
-                && let Some(target) = instruction.target()
-            {
-                let opcode = match (instruction.opcode, self.places[target.index()]) {
-                    (Opcode::Jump | Opcode::JumpNoInterrupt, None) => Opcode::JumpForward,
-                    (Opcode::Jump, _) => Opcode::JumpBackward,
-                    (Opcode::JumpNoInterrupt, _) => Opcode::JumpBackwardNoInterrupt,
-                    (opcode, _) => opcode,
-                };
-                offset = offset - extensions(instruction.arg) - instruction.opcode.cache_units()
-                    + opcode.cache_units();
-                let end = Place {
-                    offset: offset - units_after,
-                    index,
-                    jumps_before: self.jumps.len() + 1,
-                };
-                self.jumps.push(Jump { opcode, arg: 0, target, end });
-            }
-        }
-        // More than one set of sizes can be consistent. CPython's comes from this first guess.
-        for jump in &mut self.jumps {
-            jump.arg = self.places[jump.target.index()].map_or(0, |place| place.index);
-        }
-        Place { offset, index, jumps_before: self.jumps.len() }
     }
 
     /// Gives each jump its distance, and tells whether the size of one has changed by that.
+    #[inline]
     fn measure_jumps(&mut self) -> bool {
         self.growth.clear();
-        self.growth.push(0);
-        self.growth.extend(self.jumps.iter().scan(0, |total, jump| {
-            *total += extensions(jump.arg);
-            Some(*total)
+        let mut total = 0;
+        self.growth.push(total);
+        self.growth.extend(self.jumps.iter().map(|jump| {
+            total += extensions(jump.arg);
+            total
         }));
         let mut has_changed = false;
         for index in 0..self.jumps.len() {
@@ -169,76 +163,104 @@ impl Assembler {
         has_changed
     }
 
-    fn offset(&self, place: Place) -> u32 {
-        place.offset + self.growth[place.jumps_before]
-    }
-
-    fn start_of(&self, block: BlockId) -> u32 {
-        self.places[block.index()].map_or(0, |place| self.offset(place))
-    }
-
-    /// Writes the bytecode and the exception table, and fills `runs` from 1. Returns their number.
-    #[inline(never)]
-    fn write(&mut self, graph: &Graph, bytecode: &mut [[u8; 2]], runs: &mut [Run]) -> usize {
-        self.exceptions.clear();
-        let (mut offset, mut jumps) = (0, 0);
-        let (mut handler, mut handled_from) = (None, 0);
-        let (mut run, mut position) = (0, as_lanes(&WITH_NEXT));
-        for block in graph.blocks() {
-            let instructions = graph.instructions(block);
-            for instruction in instructions {
-                if instruction.handler != handler {
-                    self.end_range(graph, handler, handled_from..offset);
-                    (handler, handled_from) = (instruction.handler, offset);
-                }
-                let mut span = as_lanes(&instruction.span);
-                if instruction.span.lineno < 0 {
-                    let index = instructions.element_offset(instruction).unwrap_or_default();
-                    span = as_lanes(&borrowed_span(graph, block, index));
-                }
-                let Instruction { mut opcode, mut arg, .. } = *instruction;
-                if instruction.target().is_some() {
-                    Jump { opcode, arg, .. } = self.jumps[jumps];
-                    jumps += 1;
-                }
-                offset += write_instruction(bytecode, offset as usize, opcode, arg);
-                // Whether the position is new is hard to predict, so it is stored in any case.
-                run += usize::from(span != position);
-                (runs[run], position) = (Run { span: span.to_array(), end: offset }, span);
+    /// Writes the jumps from the last to the first, and moves the code after each to its place.
+    fn write_jumps(&mut self, end: Place) {
+        let (len, mut moved_from) = (self.offset(end) as usize, end.offset as usize);
+        let units = with_room(&mut self.units, len);
+        for &Jump { opcode, arg, end, .. } in self.jumps.iter().rev() {
+            let after = (end.offset + self.growth[end.jumps_before as usize]) as usize;
+            if after > end.offset as usize {
+                units.copy_within(end.offset as usize..moved_from, after);
             }
+            let cache = opcode.cache_units() as usize;
+            // Of the jumps, none has more than one unit of cache.
+            units[after - 1] = Unit::default();
+            write_opcode(&mut units[after - cache - 1 - extensions(arg) as usize..], opcode, arg);
+            moved_from = end.offset as usize - cache - 1;
         }
-        self.end_range(graph, handler, handled_from..offset);
-        run
     }
 
-    #[inline(never)]
-    fn end_range(&mut self, graph: &Graph, handler: Option<BlockId>, units: Range<u32>) {
-        if let Some(block) = handler {
-            let (target, handler) = (self.start_of(block), graph.handler(block));
-            ExceptionRange { units, target, handler }.write(&mut self.exceptions);
+    fn line_table(&mut self, runs: usize, first_line: i32) -> &[u8] {
+        let (mut lines, mut start) = (LineWriter::new(&mut self.line_table, first_line), 0);
+        for Run { span, end } in &self.runs[1..=runs] {
+            let end = end.offset + self.growth[end.jumps_before as usize];
+            lines.add(span, end - mem::replace(&mut start, end));
         }
+        lines.finish()
     }
+
+    fn exception_table(&mut self, graph: &Graph, end: Place) -> &[u8] {
+        self.exceptions.clear();
+        for (index, &(block, start)) in self.handlers.iter().enumerate() {
+            let Some(block) = block else { continue };
+            let end = self.handlers.get(index + 1).map_or(end, |&(_, next)| next);
+            let (units, target) = (self.offset(start)..self.offset(end), self.start_of(block));
+            ExceptionRange { units, target, handler: graph.handler(block) }
+                .write(&mut self.exceptions);
+        }
+        &self.exceptions
+    }
+
+    #[inline]
+    fn offset(&self, place: Place) -> u32 {
+        place.offset + self.growth[place.jumps_before as usize]
+    }
+
+    #[inline]
+    fn start_of(&self, block: BlockId) -> u32 {
+        self.starts[block.index()].map_or(0, |(place, _)| self.offset(place))
+    }
+}
+
+/// Makes a buffer at least `len` long.
+#[inline]
+fn with_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+    if buffer.len() < len {
+        cold_path();
+        buffer.resize(len.max(256), T::default());
+    }
+    buffer
+}
+
+#[inline(always)]
+fn lanes(span: &Span) -> i32x4 {
+    [span.lineno, span.col_offset, span.end_lineno, span.end_col_offset].into()
+}
+
+/// The `EXTENDED_ARG`s that an argument needs.
+#[inline]
+fn extensions(arg: u32) -> u32 {
+    (arg | 1).ilog2() / 8
 }
 
 /// Writes an instruction with its `EXTENDED_ARG`s and its cache, and returns the number of units.
 #[inline(always)]
-fn write_instruction(units: &mut [[u8; 2]], at: usize, opcode: Opcode, arg: u32) -> u32 {
-    let extended = if arg > 0xff { write_extensions(&mut units[at..], arg) } else { 0 };
-    units[at + extended as usize] = [opcode.byte().unwrap_or_default(), arg as u8];
-    extended + 1 + opcode.cache_units()
+fn write(units: &mut [Unit], &Instruction { opcode, arg, .. }: &Instruction) -> u32 {
+    let units = &mut units[..LONGEST];
+    units.fill(Unit::default());
+    write_opcode(units, opcode, arg) + opcode.cache_units()
 }
 
-#[cold]
-fn write_extensions(units: &mut [[u8; 2]], arg: u32) -> u32 {
-    for (unit, shift) in units.iter_mut().zip((1..=extensions(arg)).rev()) {
-        *unit = [Opcode::ExtendedArg.byte().unwrap_or_default(), (arg >> (8 * shift)) as u8];
+#[inline(always)]
+fn write_opcode(units: &mut [Unit], opcode: Opcode, arg: u32) -> u32 {
+    let unit = |opcode: Opcode, arg: u32| [opcode.byte().unwrap_or_default(), arg as u8];
+    if arg <= 0xff {
+        units[0] = unit(opcode, arg);
+        return 1;
     }
-    extensions(arg)
+    cold_path();
+    let last = extensions(arg);
+    for (place, shift) in units.iter_mut().zip((1..=last).rev()) {
+        *place = unit(Opcode::ExtendedArg, arg >> (8 * shift));
+    }
+    units[last as usize] = unit(opcode, arg);
+    last + 1
 }
 
 /// The position of an instruction that has no line of its own.
 #[cold]
-fn borrowed_span(graph: &Graph, block: BlockId, index: usize) -> Span {
+fn borrowed_span(graph: &Graph, block: BlockId, instruction: &Instruction) -> Span {
+    let index = graph.instructions(block).element_offset(instruction).unwrap_or_default();
     let blocks = iter::successors(Some(block), |&block| graph.fallthrough(block));
     let mut following = blocks.flat_map(|block| graph.instructions(block)).skip(index);
     match following.find(|it| it.span != WITH_NEXT || it.target().is_some()) {

@@ -1,9 +1,9 @@
 //! From a lowered unit to a code object.
 
 use std::hash::BuildHasher;
-use std::{iter, mem};
+use std::mem;
 
-use pyast_optimizer::flow::{self, Builder, CodeId, Frame};
+use pyast_optimizer::flow::{self, CodeId, Frame};
 use pyast_optimizer::symbols::ScopeKind;
 use rustc_hash::FxBuildHasher;
 
@@ -49,29 +49,27 @@ impl<'a> Lowerer<'_, 'a> {
             free_variables: unit.free.len() as u32,
             generator_line: unit.runs_as_generator().then_some(code.first_line),
         };
-        let builder = mem::take(&mut unit.code);
-        if self.failure.is_some() {
-            return Ok(None);
-        }
-        let mut graph = match unit.prologue[..] {
-            [] => builder.finish(),
-            _ => builder.finish_with_prologue(&unit.prologue),
-        }?;
-        let before = (self.stage == Some(Stage::Lowered)).then(|| Snapshot {
-            graph: graph.clone(),
-            constants: self.arena.slice(unit.constants.constants()),
-            cell_slots: cell_slots.into(),
-        });
-        code.stack_size = flow::optimize(&mut graph, &mut unit.constants, &frame)?;
-        code.constants = self.arena.slice(unit.constants.constants());
-        self.assembler.assemble(self.arena, &graph, code);
-        let after = (self.stage == Some(Stage::Optimized)).then(|| Snapshot {
-            graph: graph.clone(),
-            constants: code.constants,
-            cell_slots: Vec::new(),
-        });
-        unit.code = Builder::reusing(graph);
-        Ok(before.or(after))
+        let Self { arena, stage, assembler, failure, .. } = self;
+        let constants = &mut unit.constants;
+        unit.code.finish_with(&unit.prologue, |graph| {
+            if failure.is_some() {
+                return Ok(None);
+            }
+            let before = (*stage == Some(Stage::Lowered)).then(|| Snapshot {
+                graph: graph.clone(),
+                constants: arena.slice(constants.constants()),
+                cell_slots: cell_slots.into(),
+            });
+            code.stack_size = flow::optimize(graph, constants, &frame)?;
+            code.constants = arena.slice(constants.constants());
+            assembler.assemble(arena, graph, code);
+            let after = (*stage == Some(Stage::Optimized)).then(|| Snapshot {
+                graph: graph.clone(),
+                constants: code.constants,
+                cell_slots: Vec::new(),
+            });
+            Ok(before.or(after))
+        })
     }
 
     /// Adds a code object to the program. As in CPython, those that differ at most in their
@@ -79,9 +77,9 @@ impl<'a> Lowerer<'_, 'a> {
     fn add(&mut self, code: Code<'a>, snapshot: Option<Snapshot<'a>>) -> CodeId {
         let hash = |code: &Code<'a>| {
             FxBuildHasher.hash_one((
-                code.name,
                 code.first_line,
                 code.line_table,
+                code.name,
                 code.names.first(),
                 code.constants.first(),
             ))
@@ -125,7 +123,9 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     /// The slots of the frame, and which of them each cell and free variable has.
-    fn variables(&self) -> (&'a [Variable<'a>], Vec<u32>) {
+    fn variables(&mut self) -> (&'a [Variable<'a>], Vec<u32>) {
+        let mut variables = mem::take(&mut self.variables);
+        variables.clear();
         let (unit, header) = (&*self.unit, self.unit.header);
         let has = |flag| u32::from(header.flags & flag != 0);
         let groups = [
@@ -135,10 +135,6 @@ impl<'a> Lowerer<'_, 'a> {
             (has(flags::VARARGS), kinds::VARIADIC | kinds::POSITIONAL),
             (has(flags::VARKEYWORDS), kinds::VARIADIC | kinds::KEYWORD),
         ];
-        let mut parameters =
-            groups.into_iter().flat_map(|(count, kind)| iter::repeat_n(kind, count as usize));
-        let mut variables =
-            Vec::with_capacity(unit.locals.len() + unit.cells.len() + unit.free.len());
         for &position in &unit.locals {
             let name = match unit.scope.symbols.at(position).map_or("", |(name, _)| self.keep(name))
             {
@@ -147,10 +143,11 @@ impl<'a> Lowerer<'_, 'a> {
                 name => name,
             };
             let hidden = if unit.slots[position].was_hidden { kinds::HIDDEN } else { 0 };
-            variables.push(Variable {
-                name,
-                kind: kinds::LOCAL | hidden | parameters.next().unwrap_or(0),
-            });
+            variables.push(Variable { name, kind: kinds::LOCAL | hidden });
+        }
+        let mut parameters = variables.iter_mut();
+        for (count, kind) in groups {
+            parameters.by_ref().take(count as usize).for_each(|parameter| parameter.kind |= kind);
         }
         let mut cell_slots = Vec::with_capacity(unit.cells.len() + unit.free.len());
         for (names, kind) in [(&unit.cells, kinds::CELL), (&unit.free, kinds::FREE)] {
@@ -168,6 +165,7 @@ impl<'a> Lowerer<'_, 'a> {
                 cell_slots.push(slot);
             }
         }
-        (self.arena.slice(&variables), cell_slots)
+        self.variables = variables;
+        (self.arena.slice(&self.variables), cell_slots)
     }
 }

@@ -53,7 +53,7 @@ use pyast_optimizer::{Checked, Future};
 use self::unit::{Header, Unit};
 use crate::assemble::Assembler;
 use crate::graphs::Snapshot;
-use crate::{Code, Error, Graphs, Program, Stage};
+use crate::{Code, Error, Graphs, Program, Stage, Variable};
 
 /// A `finally` clause is lowered once for each way out of its block, so nesting multiplies code.
 /// This is the most instructions that a code object may gain by such copies.
@@ -77,8 +77,9 @@ pub(crate) fn lower<'a>(
         outer: Vec::new(),
         spare: Vec::new(),
         assembler: Assembler::default(),
-        codes: Vec::new(),
-        distinct: HashTable::new(),
+        variables: Vec::new(),
+        codes: Vec::with_capacity(symbols.scopes().len()),
+        distinct: HashTable::with_capacity(symbols.scopes().len()),
         lowered: vec![None; symbols.scopes().len()],
         stage,
         snapshots: Vec::new(),
@@ -106,6 +107,8 @@ struct Lowerer<'t, 'a> {
     #[allow(clippy::vec_box, reason = "as for `outer`")]
     spare: Vec<Box<Unit<'t, 'a>>>,
     assembler: Assembler,
+    /// The memory for one code object's variables after another's.
+    variables: Vec<Variable<'a>>,
     codes: Vec<Code<'a>>,
     /// The indices of `codes`, by their content.
     distinct: HashTable<u32>,

@@ -85,8 +85,8 @@ impl<'t, 'a> Unit<'t, 'a> {
             prologue: Vec::new(),
             constants: Pool::new(arena),
             names: NameMap::default(),
-            slots: Vec::new(),
-            locals: Vec::new(),
+            slots: Vec::with_capacity(64),
+            locals: Vec::with_capacity(32),
             parameters: 0,
             cells: NameMap::default(),
             free: NameMap::default(),
@@ -106,11 +106,11 @@ impl<'t, 'a> Unit<'t, 'a> {
         self.prologue.clear();
         self.constants.clear();
         self.slots.clear();
+        self.slots.extend(scope.symbols.iter().map(|(_, symbol)| Slot::new(*symbol)));
         self.locals.clear();
         [&mut self.names, &mut self.cells, &mut self.free].into_iter().for_each(NameMap::clear);
         let mut shared = Vec::new();
         for (position, (name, symbol)) in scope.symbols.iter().enumerate() {
-            self.slots.push(Slot::new(*symbol));
             if symbol.flags.contains(Flags::PARAMETER) {
                 self.local_index(position);
             }

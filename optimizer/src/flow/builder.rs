@@ -33,17 +33,20 @@ impl Default for Builder {
 impl Builder {
     /// Makes a builder that holds no instructions.
     pub fn new() -> Self {
-        let (code, blocks, scratch) = (Vec::new(), Blocks::default(), Box::default());
-        Self::reusing(Graph { code, blocks, holds: Class::NONE, known: Known::default(), scratch })
+        let (graph, holds) = (Graph::empty(), Class::NONE);
+        let mut builder = Self { graph, start: 0, holds, is_labelled: false, is_eager: false };
+        builder.clear();
+        builder
     }
 
-    /// Makes a builder that holds no instructions, with the memory of a graph that has served.
-    pub fn reusing(mut graph: Graph) -> Self {
+    fn clear(&mut self) {
+        let graph = &mut self.graph;
         graph.code.clear();
         graph.blocks.0.clear();
+        graph.blocks.0.push(Block::default());
         graph.scratch.labels.clear();
         (graph.holds, graph.known) = (Class::NONE, Known::default());
-        Self { graph, start: 0, holds: Class::NONE, is_labelled: false, is_eager: false }
+        (self.start, self.holds, self.is_labelled) = (0, Class::NONE, false);
     }
 
     /// Chooses whether to make the commonest rewrites while instructions are added.
@@ -133,43 +136,48 @@ impl Builder {
         self.emit(opcode, target.0, span);
     }
 
-    /// Adds instructions, none of which has a target or leaves the code, after the very first one.
-    ///
-    /// This is for a prologue that is only known once the rest is there.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Builder::finish`], and [`Error::UnboundLabel`] for any other instruction.
-    pub fn finish_with_prologue(self, prologue: &[Instruction]) -> Result<Graph, Error> {
-        if prologue.iter().any(|it| it.opcode.is(Class::JUMP | Class::SETUP | Class::EXIT)) {
-            return Err(Error::UnboundLabel);
-        }
-        let mut graph = self.finish()?;
-        let first_ends_block = graph.code[0].opcode.is(Class::JUMP | Class::EXIT);
-        let prologue: Vec<_> =
-            prologue.iter().map(|it| Instruction::new(it.opcode, it.arg, it.span)).collect();
-        graph.insert(BlockId::ENTRY, usize::from(!first_ends_block), &prologue);
-        Ok(graph)
-    }
-
     /// Returns the graph.
     ///
     /// # Errors
     ///
     /// If a label that is used has no instruction after it, or the code can run past its end.
-    pub fn finish(self) -> Result<Graph, Error> {
-        let mut graph = self.graph;
-        let last = graph.blocks.0.last_mut().filter(|_| graph.code.len() == self.start);
-        let last = last.ok_or(Error::FallsOffTheEnd)?;
-        last.next = None;
-        if !last.is_closed {
-            return Err(Error::FallsOffTheEnd);
-        }
+    pub fn finish(mut self) -> Result<Graph, Error> {
+        self.connect(&[])?;
+        Ok(self.graph)
+    }
+
+    /// Lends the graph to `use_graph`, and then starts afresh with its memory.
+    ///
+    /// `prologue` is what is only known once the rest is there. It goes after the very first
+    /// instruction, and must neither have a target nor leave the code.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Builder::finish`] and of `use_graph`, and [`Error::UnboundLabel`] for a wrong
+    /// prologue.
+    pub fn finish_with<T>(
+        &mut self,
+        prologue: &[Instruction],
+        use_graph: impl FnOnce(&mut Graph) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let result = self.connect(prologue).and_then(|()| use_graph(&mut self.graph));
+        self.clear();
+        result
+    }
+
+    fn connect(&mut self, prologue: &[Instruction]) -> Result<(), Error> {
+        let graph = &mut self.graph;
+        let last = graph
+            .blocks
+            .0
+            .last_mut()
+            .filter(|last| last.is_closed && graph.code.len() == self.start);
+        last.ok_or(Error::FallsOffTheEnd)?.next = None;
         if graph.holds.meets(Class::JUMP | Class::SETUP) {
-            resolve_labels(&mut graph)?;
+            resolve_labels(graph)?;
         }
-        join_at_unused_labels(&mut graph);
-        Ok(graph)
+        join_at_unused_labels(graph);
+        if prologue.is_empty() { Ok(()) } else { add_prologue(graph, prologue) }
     }
 
     #[inline(never)]
@@ -210,9 +218,22 @@ fn simplify_early(first: &mut Instruction, second: &mut Instruction) -> Option<C
     if is_safe { simplify_pair(first, second) } else { None }
 }
 
+fn add_prologue(graph: &mut Graph, prologue: &[Instruction]) -> Result<(), Error> {
+    if prologue.iter().any(|it| it.opcode.is(Class::JUMP | Class::SETUP | Class::EXIT)) {
+        return Err(Error::UnboundLabel);
+    }
+    let first_ends_block = graph.code[0].opcode.is(Class::JUMP | Class::EXIT);
+    let prologue: Vec<_> =
+        prologue.iter().map(|it| Instruction::new(it.opcode, it.arg, it.span)).collect();
+    graph.insert(BlockId::ENTRY, usize::from(!first_ends_block), &prologue);
+    // Its instructions were not seen beside their neighbours.
+    graph.note(BlockId::ENTRY, Class::PAIRS);
+    Ok(())
+}
+
 fn resolve_labels(graph: &mut Graph) -> Result<(), Error> {
     let Graph { code, blocks: Blocks(blocks), scratch, .. } = graph;
-    for index in 0..blocks.len() {
+    for index in 1..blocks.len() {
         let mut candidates = blocks[index].range();
         if !blocks[index].holds.meets(Class::SETUP) {
             candidates.start = candidates.end - 1;
@@ -235,8 +256,8 @@ fn resolve_labels(graph: &mut Graph) -> Result<(), Error> {
 /// Undoes each split that was made for a label which nothing came to refer to.
 fn join_at_unused_labels(graph: &mut Graph) {
     let blocks = &mut graph.blocks.0;
-    let mut head = 0;
-    for index in 1..blocks.len() {
+    let mut head = 1;
+    for index in 2..blocks.len() {
         let block = blocks[index];
         if block.is_labelled || blocks[head].holds.meets(Class::JUMP | Class::EXIT) {
             head = index;
@@ -283,8 +304,9 @@ mod tests {
         builder.emit(Opcode::Resume, 0, NOWHERE);
         builder.emit(Opcode::ReturnValue, 0, NOWHERE);
         let prologue = [Instruction::new(Opcode::PushNull, 0, NOWHERE)];
-        let graph = builder.finish_with_prologue(&prologue).unwrap();
-        let opcodes: Vec<_> = graph.all_instructions().map(|it| it.opcode).collect();
+        let opcodes =
+            |graph: &mut Graph| Ok(graph.all_instructions().map(|it| it.opcode).collect());
+        let opcodes: Vec<_> = builder.finish_with(&prologue, opcodes).unwrap();
         assert_eq!(opcodes, [Opcode::Resume, Opcode::PushNull, Opcode::ReturnValue]);
     }
 }

@@ -25,39 +25,42 @@ impl Class {
     /// Starts the range of an exception handler.
     pub(super) const SETUP: Self = Self(1 << 5);
     pub(super) const POP_BLOCK: Self = Self(1 << 6);
+    pub(super) const YIELD: Self = Self(1 << 7);
     /// Lets signal handlers and other threads run.
-    pub(super) const INTERRUPTIBLE: Self = Self(1 << 7);
+    pub(super) const INTERRUPTIBLE: Self = Self(1 << 8);
     /// A `NOP`. A block drops this class once those that it has left are known to be needed.
-    pub(super) const NOP: Self = Self(1 << 8);
-    pub(super) const CONSTANT: Self = Self(1 << 9);
-    pub(super) const SWAP: Self = Self(1 << 10);
-    pub(super) const LOAD_LOCAL: Self = Self(1 << 11);
-    pub(super) const STORE_LOCAL: Self = Self(1 << 12);
-    pub(super) const UNBIND_LOCAL: Self = Self(1 << 13);
-    pub(super) const CELL: Self = Self(1 << 14);
+    pub(super) const NOP: Self = Self(1 << 9);
+    pub(super) const CONSTANT: Self = Self(1 << 10);
+    pub(super) const SWAP: Self = Self(1 << 11);
+    pub(super) const LOAD_LOCAL: Self = Self(1 << 12);
+    pub(super) const STORE_LOCAL: Self = Self(1 << 13);
+    pub(super) const UNBIND_LOCAL: Self = Self(1 << 14);
+    pub(super) const CELL: Self = Self(1 << 15);
     /// Gives way to a real instruction, or to none, once the passes are done with it.
-    pub(super) const PSEUDO: Self = Self(1 << 15);
+    pub(super) const PSEUDO: Self = Self(1 << 16);
     /// Starts a peephole rule, or may be folded.
-    pub(super) const PEEPHOLE: Self = Self(1 << 16);
+    pub(super) const PEEPHOLE: Self = Self(1 << 17);
     /// Makes a tuple, a list or a set, which may be folded even with no constant before it.
-    pub(super) const COLLECTION: Self = Self(1 << 17);
+    pub(super) const COLLECTION: Self = Self(1 << 18);
     /// Has no line. This does not follow from the opcode.
-    pub(super) const UNLOCATED: Self = Self(1 << 18);
+    pub(super) const UNLOCATED: Self = Self(1 << 19);
 
     /// A constant, and then a test of it.
-    pub(super) const TESTED_CONSTANT: Self = Self(1 << 19);
+    pub(super) const TESTED_CONSTANT: Self = Self(1 << 20);
     /// A constant, and then an operator.
-    pub(super) const CONSTANT_OPERAND: Self = Self(1 << 20);
+    pub(super) const CONSTANT_OPERAND: Self = Self(1 << 21);
     /// A global, and then the `NULL` for a call of it.
-    pub(super) const CALLED_GLOBAL: Self = Self(1 << 21);
+    pub(super) const CALLED_GLOBAL: Self = Self(1 << 22);
     /// A test, and then another test of its result.
-    pub(super) const DOUBLE_TEST: Self = Self(1 << 22);
+    pub(super) const DOUBLE_TEST: Self = Self(1 << 23);
     /// Two stores of locals.
-    pub(super) const DOUBLE_STORE: Self = Self(1 << 23);
+    pub(super) const DOUBLE_STORE: Self = Self(1 << 24);
     /// Two loads or stores of locals, on one line.
-    pub(super) const LOCAL_PAIR: Self = Self(1 << 24);
+    pub(super) const LOCAL_PAIR: Self = Self(1 << 25);
     /// A constant or a copy, and then `POP_TOP`.
-    pub(super) const UNUSED_VALUE: Self = Self(1 << 25);
+    pub(super) const UNUSED_VALUE: Self = Self(1 << 26);
+    /// Every class of pair.
+    pub(super) const PAIRS: Self = Self(!(Self::TESTED_CONSTANT.0 - 1));
     /// All that gives `simplify_instructions` a reason to look at a block.
     pub(super) const SIMPLIFIABLE: Self = Self(
         Self::COLLECTION.0
@@ -161,6 +164,7 @@ impl Opcode {
             JumpIfFalse | JumpIfTrue => Class::KEEPING_JUMP.0,
             ReturnValue | RaiseVarargs | Reraise => Class::EXIT.0,
             Call | CallFunctionEx | Resume => Class::INTERRUPTIBLE.0,
+            YieldValue => Class::YIELD.0,
             PopBlock => Class::POP_BLOCK.0,
             Nop => Class::NOP.0,
             LoadConst | LoadSmallInt => Class::CONSTANT.0,

@@ -1,5 +1,6 @@
 //! Basic blocks, their order and their storage.
 
+use std::hint::select_unpredictable;
 use std::iter;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut, Range};
@@ -20,12 +21,12 @@ impl BlockId {
 
     #[inline]
     pub(super) fn new(number: u32) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(number))
+        NonZeroU32::new(number).map_or(Self::ENTRY, Self)
     }
 
     #[inline]
     pub(super) fn number(self) -> u32 {
-        self.0.get() - 1
+        self.0.get()
     }
 
     /// A number below [`Graph::block_capacity`], for side tables.
@@ -78,12 +79,27 @@ impl Block {
 
     #[inline]
     pub(super) fn fallthrough(&self) -> Option<BlockId> {
-        if self.is_closed { None } else { self.next }
+        select_unpredictable(self.is_closed, None, self.next)
+    }
+
+    /// Where the block jumps, and what it runs into.
+    #[inline]
+    pub(super) fn edges(&self) -> [Option<BlockId>; 2] {
+        [self.target, self.fallthrough()]
     }
 }
 
+/// The first is no block of the graph. An edge that is not there leads to it, so that following the
+/// edges of a block takes no branch.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Blocks(pub(super) Vec<Block>);
+
+impl Blocks {
+    #[inline]
+    pub(super) fn end_of(&mut self, edge: Option<BlockId>) -> &mut Block {
+        &mut self.0[edge.map_or(0, BlockId::index)]
+    }
+}
 
 impl Index<BlockId> for Blocks {
     type Output = Block;
@@ -127,6 +143,12 @@ pub(super) struct Known {
 }
 
 impl Graph {
+    /// A graph without even an entry, for a builder to fill. It has room for most functions.
+    pub(super) fn empty() -> Self {
+        let (code, blocks) = (Vec::with_capacity(256), Blocks(Vec::with_capacity(32)));
+        Self { code, blocks, holds: Class::NONE, known: Known::default(), scratch: Box::default() }
+    }
+
     /// The blocks, in the order of their layout.
     #[inline]
     pub fn blocks(&self) -> impl Iterator<Item = BlockId> + '_ {
@@ -172,22 +194,6 @@ impl Graph {
     #[inline]
     pub(super) fn ending(&self, block: BlockId, class: Class) -> Option<Instruction> {
         self.last(block).filter(|last| last.opcode.is(class)).copied()
-    }
-
-    /// Calls `visit` on the block that one jumps to, and then on the one that it runs into.
-    #[inline(always)]
-    pub(super) fn for_each_successor(
-        &mut self,
-        block: BlockId,
-        mut visit: impl FnMut(&mut Self, BlockId),
-    ) {
-        let (target, next) = (self.blocks[block].target, self.blocks[block].fallthrough());
-        if let Some(target) = target {
-            visit(self, target);
-        }
-        if let Some(next) = next {
-            visit(self, next);
-        }
     }
 
     /// The instructions of a block. The caller must [`note`](Self::note) any new kind, and
@@ -334,32 +340,5 @@ impl Graph {
         tail.copy_within(..tail.len() - new.len(), new.len());
         tail[..new.len()].copy_from_slice(new);
         self.note(block, new.iter().fold(Class::NONE, |class, it| class | it.class()));
-    }
-
-    #[inline]
-    pub(super) fn clear_marks(&mut self) {
-        self.blocks.0.iter_mut().for_each(|block| block.seen = false);
-    }
-
-    /// Marks a block and puts it on the work list, unless it is marked already.
-    #[inline]
-    pub(super) fn discover(&mut self, block: BlockId) -> bool {
-        let is_new = !std::mem::replace(&mut self.blocks[block].seen, true);
-        if is_new {
-            self.scratch.work.push(block);
-        }
-        is_new
-    }
-
-    /// Starts a traversal at the entry.
-    pub(super) fn start_traversal(&mut self) {
-        self.clear_marks();
-        self.scratch.work.clear();
-        self.discover(BlockId::ENTRY);
-    }
-
-    #[inline]
-    pub(super) fn next_discovered(&mut self) -> Option<BlockId> {
-        self.scratch.work.pop()
     }
 }

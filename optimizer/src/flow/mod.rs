@@ -50,6 +50,7 @@ mod instruction;
 mod opcode;
 pub mod passes;
 mod pool;
+mod traversal;
 
 pub use builder::{Builder, Label};
 pub use error::Error;

@@ -28,7 +28,9 @@ pub enum Operand {
 
 pub(super) struct Facts {
     name: &'static str,
-    byte: Option<u8>,
+    /// Zero for a pseudo-instruction.
+    byte: u8,
+    is_real: bool,
     operand: Operand,
     effect: Effect,
     cache_fields: &'static [(&'static str, u8)],
@@ -63,8 +65,9 @@ pub(super) const fn facts(
     assert!(per_unit == 0 || if_odd == 0, "an argument is either a count or has a flag");
     let counted_bits = if if_odd == 0 { u32::MAX } else { 1 };
     let effect = Effect { base, counted_bits, per_unit: per_unit + if_odd, per_256, on_jump };
-    let byte = if number <= u8::MAX as u16 { Some(number as u8) } else { None };
-    Facts { name, byte, operand, effect, cache_fields, cache_units }
+    let is_real = number <= u8::MAX as u16;
+    let byte = if is_real { number as u8 } else { 0 };
+    Facts { name, byte, is_real, operand, effect, cache_fields, cache_units }
 }
 
 impl Opcode {
@@ -81,13 +84,13 @@ impl Opcode {
     /// The byte that stands for the opcode, or `None` for a pseudo-instruction.
     #[inline]
     pub const fn byte(self) -> Option<u8> {
-        self.facts().byte
+        if self.facts().is_real { Some(self.facts().byte) } else { None }
     }
 
     /// The inverse of [`Opcode::byte`].
     pub fn from_byte(byte: u8) -> Option<Self> {
-        let found = FACTS
-            .binary_search_by_key(&u16::from(byte), |facts| facts.byte.map_or(u16::MAX, u16::from));
+        let found =
+            FACTS.binary_search_by_key(&(false, byte), |facts| (!facts.is_real, facts.byte));
         found.ok().map(|index| Self::ALL[index])
     }
 

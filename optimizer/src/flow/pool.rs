@@ -104,13 +104,8 @@ fn widen(hash: u32) -> u64 {
 impl<'a> Pool<'a> {
     /// Makes an empty pool. The results of folding go in `arena`.
     pub fn new(arena: &'a Arena) -> Self {
-        Self {
-            arena,
-            constants: Vec::new(),
-            table: HashTable::new(),
-            is_stale: false,
-            has_small_int: false,
-        }
+        let (constants, table) = (Vec::with_capacity(32), HashTable::with_capacity(28));
+        Self { arena, constants, table, is_stale: false, has_small_int: false }
     }
 
     /// Returns the index of a constant, adding it if it is new.

@@ -29,7 +29,7 @@ pub fn borrow_locals(graph: &mut Graph) {
             follow(graph.instructions_mut(block), &mut references);
         }
         if graph.blocks[block].len > 0 {
-            graph.for_each_successor(block, |graph, successor| _ = graph.discover(successor));
+            graph.discover_successors(block);
         }
     }
     graph.scratch.references = references;

@@ -25,21 +25,19 @@ fn take_temperatures(graph: &mut Graph) {
     let flood = |graph: &mut Graph, temperature| {
         while let Some(block) = graph.next_discovered() {
             graph.scratch.numbers[block.index()] = temperature;
-            graph.for_each_successor(block, |graph, next| _ = graph.discover(next));
+            graph.discover_successors(block);
         }
     };
     graph.start_traversal();
     flood(graph, WARM);
     graph.for_each_block(|graph, block| {
-        if graph.blocks[block].is_handler {
-            graph.discover(block);
-        }
+        graph.discover(graph.blocks[block].is_handler.then_some(block));
     });
     flood(graph, COLD);
 }
 
 fn partition(graph: &mut Graph) {
-    let mut cold = std::mem::take(&mut graph.scratch.work);
+    let mut cold = std::mem::take(&mut graph.scratch.blocks);
     let mut last = BlockId::ENTRY;
     let mut current = graph.blocks[last].next;
     while let Some(block) = current {
@@ -66,7 +64,7 @@ fn partition(graph: &mut Graph) {
     }
     graph.blocks[last].next = None;
     graph.forget_edges();
-    graph.scratch.work = cold;
+    graph.scratch.blocks = cold;
 }
 
 #[cfg(test)]

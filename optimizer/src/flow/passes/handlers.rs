@@ -1,5 +1,7 @@
 //! Exception targets: from `SETUP_*` and `POP_BLOCK` to a handler on each instruction.
 
+use std::hint::select_unpredictable;
+
 use super::refill;
 use crate::flow::class::Class;
 use crate::flow::{BlockId, Error, Graph, Opcode};
@@ -30,24 +32,28 @@ pub fn assign_handlers(graph: &mut Graph) -> Result<(), Error> {
     graph.start_traversal();
     while let Some(block) = graph.next_discovered() {
         let scope = assign_in_block(graph, block)?;
-        graph.for_each_successor(block, |graph, successor| enter(graph, successor, scope));
+        graph.blocks[block].edges().into_iter().for_each(|edge| enter(graph, edge, scope));
     }
     Ok(())
 }
 
-fn enter(graph: &mut Graph, block: BlockId, scope: u32) {
-    if graph.discover(block) {
-        graph.scratch.numbers[block.index()] = scope;
-    }
+#[inline(always)]
+fn enter(graph: &mut Graph, edge: Option<BlockId>, scope: u32) {
+    let is_new = graph.discover(edge);
+    let known = &mut graph.scratch.numbers[edge.map_or(0, BlockId::index)];
+    *known = select_unpredictable(is_new, scope, *known);
 }
 
 /// Returns the scope at the end of the block.
 fn assign_in_block(graph: &mut Graph, block: BlockId) -> Result<u32, Error> {
     let mut current = graph.scratch.numbers[block.index()];
-    if current == 0 && !graph.blocks[block].holds.meets(Class::SETUP | Class::POP_BLOCK) {
+    let mut scope = graph.scratch.handler_scopes[current as usize];
+    if !graph.blocks[block].holds.meets(Class::SETUP | Class::POP_BLOCK | Class::YIELD) {
+        if current != 0 {
+            graph.instructions_mut(block).iter_mut().for_each(|it| it.handler = scope.handler);
+        }
         return Ok(current);
     }
-    let mut scope = graph.scratch.handler_scopes[current as usize];
     let mut depth_at_yield = 0;
     for slot in graph.blocks[block].range() {
         let instruction = &mut graph.code[slot];
@@ -55,7 +61,7 @@ fn assign_in_block(graph: &mut Graph, block: BlockId) -> Result<u32, Error> {
             Opcode::SetupFinally | Opcode::SetupCleanup | Opcode::SetupWith => {
                 let handler = instruction.destination();
                 graph.blocks[handler].pushes_offset |= instruction.opcode != Opcode::SetupFinally;
-                enter(graph, handler, current);
+                enter(graph, Some(handler), current);
                 scope = Scope { handler: Some(handler), outer: current, depth: scope.depth + 1 };
                 current = graph.scratch.handler_scopes.len() as u32;
                 graph.scratch.handler_scopes.push(scope);

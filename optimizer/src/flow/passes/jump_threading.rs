@@ -1,11 +1,15 @@
 //! Jump threading.
 
-use crate::flow::class::Class;
 use crate::flow::{BlockId, Graph, Opcode};
 
 /// Sends a jump that lands on another jump straight to where that one leads.
 pub fn thread_jumps(graph: &mut Graph) {
-    graph.for_each_holding(Class::JUMP, |graph, block| {
+    graph.for_each_block(|graph, block| {
+        let edge = graph.blocks[block].target;
+        let onward = *graph.blocks.end_of(edge);
+        if !((onward.len == 1) & onward.target.is_some()) {
+            return;
+        }
         // On a cycle of jumps there is no end to arrive at. It shows as a return to the landmark,
         // which moves up each time that the number of hops doubles.
         let (mut landmark, mut hops) = (None, 0u32);

@@ -18,10 +18,15 @@ pub fn propagate_lines(graph: &mut Graph) {
     }
     graph.holds.remove(Class::UNLOCATED);
     graph.for_each_block(|graph, block| {
-        if graph.blocks[block].holds.meets(Class::UNLOCATED) {
+        let [target, next] = graph.blocks[block].edges();
+        let mut holds = graph.blocks[block].holds | graph.blocks.end_of(next).holds;
+        holds |= graph.blocks.end_of(target).holds;
+        if holds.meets(Class::UNLOCATED)
+            | (target.is_some() & (graph.blocks.end_of(target).len == 0))
+        {
             propagate_within(graph, block);
+            propagate_from(graph, block);
         }
-        propagate_from(graph, block);
     });
 }
 
@@ -41,7 +46,10 @@ fn mark_exits(graph: &mut Graph) -> bool {
 
 fn locate_exits(graph: &mut Graph) {
     graph.for_each_block(|graph, block| {
-        if let Some(target) = graph.skip_empty(graph.blocks[block].target)
+        let edge = graph.blocks[block].target;
+        let Block { seen, len, .. } = *graph.blocks.end_of(edge);
+        if seen | (edge.is_some() & (len == 0))
+            && let Some(target) = graph.skip_empty(edge)
             && let Block { seen: true, is_closed: true, predecessors: 2.., .. } =
                 graph.blocks[target]
         {
@@ -49,9 +57,9 @@ fn locate_exits(graph: &mut Graph) {
         }
     });
     graph.for_each_block(|graph, block| {
-        if let Some(next) = graph.blocks[block].fallthrough()
-            && graph.blocks[next].seen
-            && let Some(last) = graph.last(block)
+        let edge = graph.blocks[block].fallthrough();
+        if graph.blocks.end_of(edge).seen
+            && let Some((next, last)) = edge.zip(graph.last(block))
         {
             graph.instructions_mut(next)[0].span = last.span;
         }
@@ -71,6 +79,9 @@ fn copy_shared_exit(graph: &mut Graph, block: BlockId, target: BlockId) {
 }
 
 fn propagate_within(graph: &mut Graph, block: BlockId) {
+    if !graph.blocks[block].holds.meets(Class::UNLOCATED) {
+        return;
+    }
     let mut previous = &NOWHERE;
     let mut any_left = false;
     for instruction in graph.instructions_mut(block) {

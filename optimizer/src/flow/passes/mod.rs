@@ -50,6 +50,7 @@ pub use unreachable::remove_unreachable;
 pub use unused_constants::remove_unused_constants;
 pub use unused_values::remove_unused_values;
 
+use super::traversal::Traversal;
 use super::{BlockId, Instruction};
 
 /// Buffers that stay with a graph, so that a builder which reuses it allocates nothing.
@@ -57,8 +58,8 @@ use super::{BlockId, Instruction};
 pub(super) struct Scratch {
     /// The builder's labels.
     pub(super) labels: Vec<Option<BlockId>>,
-    /// The blocks that a traversal has yet to visit.
-    pub(super) work: Vec<BlockId>,
+    pub(super) traversal: Traversal,
+    blocks: Vec<BlockId>,
     numbers: Vec<u32>,
     masks: Vec<u64>,
     instructions: Vec<Instruction>,

@@ -1,5 +1,7 @@
 //! Stack-depth computation.
 
+use std::hint::select_unpredictable;
+
 use crate::flow::class::Class;
 use crate::flow::graph::Block;
 use crate::flow::{BlockId, Error, Graph, Instruction, Opcode};
@@ -28,13 +30,10 @@ pub fn measure_stack(graph: &mut Graph) -> Result<u32, Error> {
         }
         let last = last.opcode;
         // The target of `END_ASYNC_FOR` is only there for monitoring tools.
-        if let Some(target) = target.filter(|_| last != Opcode::EndAsyncFor) {
-            enter(graph, target, depth + last.stack_effect(0, true) - last.stack_effect(0, false))?;
-        }
+        let target = target.filter(|_| last != Opcode::EndAsyncFor);
         checked(shallowest)?;
-        if let Some(next) = graph.blocks[block].fallthrough() {
-            enter(graph, next, depth)?;
-        }
+        enter(graph, target, depth + last.stack_effect(0, true) - last.stack_effect(0, false))?;
+        enter(graph, graph.blocks[block].fallthrough(), depth)?;
     }
     checked(deepest)
 }
@@ -44,7 +43,7 @@ fn enter_handlers(graph: &mut Graph, block: BlockId, mut depth: i64) -> Result<(
     for slot in graph.blocks[block].range() {
         let Instruction { opcode, arg, .. } = graph.code[slot];
         if opcode.is(Class::SETUP) {
-            enter(graph, BlockId::new(arg), depth + opcode.stack_effect(arg, true))?;
+            enter(graph, Some(BlockId::new(arg)), depth + opcode.stack_effect(arg, true))?;
         }
         depth += opcode.stack_effect(arg, false);
     }
@@ -60,13 +59,13 @@ fn checked(depth: i64) -> Result<u32, Error> {
     }
 }
 
-#[inline]
-fn enter(graph: &mut Graph, block: BlockId, depth: i64) -> Result<(), Error> {
+#[inline(always)]
+fn enter(graph: &mut Graph, edge: Option<BlockId>, depth: i64) -> Result<(), Error> {
     let depth = checked(depth)?;
-    if graph.discover(block) {
-        graph.blocks[block].depth = depth;
-    }
-    match graph.blocks[block].depth {
+    let is_free = graph.discover(edge) | edge.is_none();
+    let known = &mut graph.blocks.end_of(edge).depth;
+    *known = select_unpredictable(is_free, depth, *known);
+    match *known {
         first if first == depth => Ok(()),
         first => Err(Error::InconsistentStack { first, second: depth }),
     }

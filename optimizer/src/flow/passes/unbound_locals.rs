@@ -1,5 +1,7 @@
 //! Checked loads of locals.
 
+use std::hint::select_unpredictable;
+
 use super::refill;
 use crate::flow::class::Class;
 use crate::flow::{BlockId, Frame, Graph, Opcode};
@@ -34,25 +36,24 @@ pub fn check_unbound_locals(graph: &mut Graph, frame: &Frame<'_>) {
     refill(&mut graph.scratch.masks, block_count, 0);
     graph.scratch.masks[BlockId::ENTRY.index()] = unbound_on_entry;
 
+    graph.start_traversal();
     // A marked block is waiting for its turn. All start so, and most are then seen only once.
-    graph.scratch.work.clear();
     graph.blocks.0.iter_mut().for_each(|block| block.seen = true);
-    graph.for_each_block(check_block);
     while let Some(block) = graph.next_discovered() {
         check_block(graph, block);
     }
 }
 
 /// Adds to the locals that may be unbound when a block is entered.
-#[inline]
-fn spread(graph: &mut Graph, block: BlockId, unbound: u64) {
-    let known = &mut graph.scratch.masks[block.index()];
-    if unbound & !*known != 0 {
-        *known |= unbound;
-        graph.discover(block);
-    }
+#[inline(always)]
+fn spread(graph: &mut Graph, edge: Option<BlockId>, unbound: u64) {
+    let known = &mut graph.scratch.masks[edge.map_or(0, BlockId::index)];
+    let is_news = unbound & !*known != 0;
+    *known |= unbound;
+    graph.discover(select_unpredictable(is_news, edge, None));
 }
 
+#[inline]
 fn check_block(graph: &mut Graph, block: BlockId) {
     graph.blocks[block].seen = false;
     let (mut unbound, holds) = (graph.scratch.masks[block.index()], graph.blocks[block].holds);
@@ -65,7 +66,7 @@ fn check_block(graph: &mut Graph, block: BlockId) {
     for instruction in &mut code[graph.blocks[block].range()] {
         if instruction.handler != told {
             told = instruction.handler;
-            told.into_iter().for_each(|handler| spread(graph, handler, unbound));
+            spread(graph, told, unbound);
         }
         let opcode = instruction.opcode;
         let bit = 1u64.checked_shl(instruction.arg).unwrap_or(0);
@@ -79,7 +80,7 @@ fn check_block(graph: &mut Graph, block: BlockId) {
         }
     }
     graph.code = code;
-    graph.for_each_successor(block, |graph, successor| spread(graph, successor, unbound));
+    graph.blocks[block].edges().into_iter().for_each(|edge| spread(graph, edge, unbound));
 }
 
 fn check_untracked(graph: &mut Graph) {

@@ -10,27 +10,22 @@ pub fn remove_unreachable(graph: &mut Graph) {
     }
     graph.blocks.0.iter_mut().for_each(|block| block.predecessors = 0);
     graph.blocks[BlockId::ENTRY].predecessors = 1;
-    let reach = |graph: &mut Graph, block: BlockId| {
-        graph.blocks[block].predecessors += 1;
-        if graph.blocks[block].predecessors == 1 {
-            graph.scratch.work.push(block);
-        }
+    let reach = |graph: &mut Graph, edge: Option<BlockId>| {
+        graph.blocks.end_of(edge).predecessors += 1;
+        graph.discover(edge);
     };
-    graph.scratch.work.clear();
-    graph.scratch.work.push(BlockId::ENTRY);
+    graph.start_traversal();
     while let Some(block) = graph.next_discovered() {
         if graph.blocks[block].holds.meets(Class::SETUP) {
             for slot in graph.blocks[block].range() {
                 if graph.code[slot].opcode.is(Class::SETUP) {
-                    reach(graph, graph.code[slot].destination());
+                    reach(graph, graph.code[slot].target());
                 }
             }
         }
-        graph.for_each_successor(block, reach);
+        graph.blocks[block].edges().into_iter().for_each(|edge| reach(graph, edge));
     }
-    for block in
-        graph.blocks.0.iter_mut().filter(|block| (block.predecessors == 0) & (block.len > 0))
-    {
+    for block in graph.blocks.0.iter_mut().filter(|block| !block.seen & (block.len > 0)) {
         if block.holds.meets(Class::CONSTANT) {
             graph.known.loaded_constants = 0;
         }
