@@ -1,5 +1,7 @@
 //! Docstrings: `ast.get_docstring`, and the text that a compiler stores.
 
+use std::iter;
+
 use crate::{Arena, Class, Constant, Diagnostic, Node, NodeRef, Stmt, Str};
 
 const TAB_STOP: usize = 8;
@@ -49,31 +51,35 @@ pub fn docstring_of<'a>(body: &[Stmt<'a>]) -> Option<Str<'a>> {
 ///
 /// Unlike [`get_docstring`], it keeps empty lines.
 pub fn compiled_docstring<'a>(arena: &'a Arena, text: Str<'a>) -> Str<'a> {
-    let plain = text.as_str().filter(|text| memchr::memchr(b'\t', text.as_bytes()).is_none());
-    let Some(plain) = plain else {
-        let expanded = expand_tabs(text);
-        let lines = || expanded.split_inclusive(|&point| point == LINE_FEED);
-        let mut points = Vec::with_capacity(expanded.len());
-        for (line, cut) in lines().zip(margins(lines())) {
-            points.extend_from_slice(&line[cut..]);
+    match text.as_str().filter(|text| memchr::memchr(b'\t', text.as_bytes()).is_none()) {
+        Some(plain) => without_margin(arena, plain).into(),
+        None => {
+            let expanded = expand_tabs(text);
+            let lines = || expanded.split_inclusive(|&point| point == LINE_FEED);
+            let margin = margin(lines().skip(1));
+            let cuts = iter::once(usize::MAX).chain(iter::repeat(margin));
+            let kept = lines().zip(cuts).flat_map(|(line, most)| &line[spaces(line).min(most)..]);
+            Str::from_code_points(arena, &Vec::from_iter(kept.copied())).unwrap_or(text)
         }
-        return Str::from_code_points(arena, &points).unwrap_or(text);
-    };
-    if !plain.starts_with(' ') && !plain.contains('\n') {
+    }
+}
+
+/// [`compiled_docstring`] of text that has no tab.
+fn without_margin<'a>(arena: &'a Arena, text: &'a str) -> &'a str {
+    let text = text.trim_start_matches(' ');
+    let Some(first_end) = memchr::memchr(b'\n', text.as_bytes()) else { return text };
+    let mut starts = Vec::with_capacity((text.len() - first_end) / 16);
+    starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
+    let margin = margin(starts.iter().map(|&start| &text.as_bytes()[start..]));
+    if margin == 0 {
         return text;
     }
-    let (mut lines, mut rest) = (Vec::with_capacity(16), plain);
-    while !rest.is_empty() {
-        let line;
-        (line, rest) =
-            rest.split_at(memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |end| end + 1));
-        lines.push(line);
+    let (mut dedented, mut copied) = (String::with_capacity(text.len()), 0);
+    for start in starts {
+        dedented.push_str(&text[copied..start]);
+        copied = start + spaces(&text.as_bytes()[start..]).min(margin);
     }
-    let mut dedented = String::with_capacity(plain.len());
-    for (line, cut) in lines.iter().zip(margins(lines.iter().map(|line| line.as_bytes()))) {
-        dedented.push_str(&line[cut..]);
-    }
-    arena.str(&dedented).into()
+    arena.str(&(dedented + &text[copied..]))
 }
 
 /// The error that CPython raises for a docstring that is not valid UTF-8. It has no place.
@@ -89,20 +95,18 @@ pub fn docstring_error(text: Str<'_>) -> Option<Diagnostic> {
     Some(Diagnostic::new(Class::UnicodeEncodeError, message))
 }
 
-/// How many spaces [`compiled_docstring`] cuts from each line. The lines have their endings.
-fn margins<'l, T: Copy + Into<u32> + 'l>(
-    lines: impl Iterator<Item = &'l [T]> + Clone,
-) -> impl Iterator<Item = usize> {
-    let spaces =
-        |line: &[T], most| line.iter().take(most).take_while(|&&unit| unit.into() == SPACE).count();
+#[inline]
+fn spaces<T: Copy + Into<u32>>(line: &[T]) -> usize {
+    line.iter().take_while(|&&unit| unit.into() == SPACE).count()
+}
+
+/// The least indentation among the lines that are not blank. Each goes at least to its ending.
+fn margin<'l, T: Copy + Into<u32> + 'l>(lines: impl Iterator<Item = &'l [T]>) -> usize {
     let indentation = |line: &[T]| {
-        let count = spaces(line, usize::MAX);
+        let count = spaces(line);
         line.get(count).is_some_and(|&next| next.into() != LINE_FEED).then_some(count)
     };
-    let margin = lines.clone().skip(1).filter_map(indentation).min().unwrap_or(0);
-    lines
-        .enumerate()
-        .map(move |(index, line)| spaces(line, if index == 0 { usize::MAX } else { margin }))
+    lines.filter_map(indentation).min().unwrap_or(0)
 }
 
 fn expand_tabs(text: Str<'_>) -> Vec<u32> {

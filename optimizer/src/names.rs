@@ -45,8 +45,8 @@ fn bucket_of(name: &str) -> usize {
     let (bytes @ [first, ..], Some(last)) = (name.as_bytes(), name.as_bytes().last()) else {
         return 0;
     };
-    let sample = u32::from_le_bytes([*first, bytes[bytes.len() / 2], *last, bytes.len() as u8]);
-    (sample.wrapping_mul(0x9e37_79b1) >> (u32::BITS - BUCKETS.ilog2())) as usize
+    let [first, middle, last] = [*first, bytes[bytes.len() / 2], *last].map(usize::from);
+    (first * 9 + middle * 5 + last * 3 + bytes.len() * 8) % BUCKETS
 }
 
 impl<'a, V> NameMap<'a, V> {

@@ -4,7 +4,6 @@ use std::fmt;
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use pyast::value::has_nan;
 use pyast::{Arena, Constant, stack};
 use rustc_hash::FxBuildHasher;
@@ -89,6 +88,8 @@ pub struct Pool<'a> {
     constants: Vec<Const<'a>>,
     /// The low half of each constant's hash, and its index.
     table: HashTable<(u32, u32)>,
+    /// The index of `None`, which is not in `table`.
+    none: Option<u32>,
     /// Whether `table` lacks the constants, since they were renumbered.
     is_stale: bool,
     /// Whether a constant that `LOAD_SMALL_INT` could load has been added.
@@ -105,7 +106,7 @@ impl<'a> Pool<'a> {
     /// Makes an empty pool. The results of folding go in `arena`.
     pub fn new(arena: &'a Arena) -> Self {
         let (constants, table) = (Vec::with_capacity(32), HashTable::with_capacity(28));
-        Self { arena, constants, table, is_stale: false, has_small_int: false }
+        Self { arena, constants, table, none: None, is_stale: false, has_small_int: false }
     }
 
     /// Returns the index of a constant, adding it if it is new.
@@ -126,33 +127,51 @@ impl<'a> Pool<'a> {
         index
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_or_enter(&mut self, constant: &Const<'a>, fresh: u32) -> u32 {
-        // The commonest kinds go round the general test and hash, which recurse.
-        let hash = match *constant {
-            Const::Value(Constant::None) => 0,
-            Const::Value(Constant::Str(text)) if let Some(text) = text.as_str() => {
-                FxBuildHasher.hash_one(text)
+        // The commonest kinds go round the general test, hash and comparison, which recurse.
+        match *constant {
+            Const::Value(Constant::Str(text)) if let Some(plain) = text.as_str() => {
+                let is_same = |other: &Const<'a>| matches!(other, Const::Value(Constant::Str(other)) if *other == text);
+                self.enter(FxBuildHasher.hash_one(plain), is_same, fresh)
             }
-            Const::Value(Constant::Int(value)) if let Some(value) = value.as_i64() => {
-                self.has_small_int |= constant.as_small_int().is_some();
-                FxBuildHasher.hash_one(value)
+            Const::Value(Constant::None) => *self.none.get_or_insert(fresh),
+            Const::Code(id) => {
+                self.enter(FxBuildHasher.hash_one(id), |other| other == constant, fresh)
             }
-            _ if constant.holds_nan() => return fresh,
-            _ => FxBuildHasher.hash_one(constant),
-        } as u32;
-        let is_same = |&(other, index): &(u32, u32)| {
-            other == hash && self.constants[index as usize] == *constant
+            _ => self.find_or_enter_any(constant, fresh),
+        }
+    }
+
+    #[inline(never)]
+    fn find_or_enter_any(&mut self, constant: &Const<'a>, fresh: u32) -> u32 {
+        if constant.holds_nan() {
+            return fresh;
+        }
+        self.has_small_int |= constant.as_small_int().is_some();
+        self.enter(FxBuildHasher.hash_one(constant), |other| other == constant, fresh)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, hash: u64, is_same: impl Fn(&Const<'a>) -> bool, fresh: u32) -> u32 {
+        let hash = hash as u32;
+        let is_it = |&(other, index): &(u32, u32)| {
+            other == hash && is_same(&self.constants[index as usize])
         };
-        match self.table.entry(widen(hash), is_same, |&(hash, _)| widen(hash)) {
-            Entry::Occupied(entry) => entry.get().1,
-            Entry::Vacant(entry) => entry.insert((hash, fresh)).get().1,
+        match self.table.find(widen(hash), is_it) {
+            Some(&(_, index)) => index,
+            None => {
+                self.table
+                    .insert_unique(widen(hash), (hash, fresh), |&(hash, _)| widen(hash))
+                    .get()
+                    .1
+            }
         }
     }
 
     #[cold]
     fn rebuild_table(&mut self) {
-        self.is_stale = false;
+        (self.none, self.is_stale) = (None, false);
         self.table.clear();
         for index in 0..self.constants.len() {
             let constant = self.constants[index];
@@ -174,7 +193,7 @@ impl<'a> Pool<'a> {
         }
         self.table.clear();
         self.constants.clear();
-        (self.is_stale, self.has_small_int) = (false, false);
+        (self.none, self.is_stale, self.has_small_int) = (None, false, false);
     }
 
     pub(super) fn arena(&self) -> &'a Arena {
