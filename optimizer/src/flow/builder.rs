@@ -90,7 +90,7 @@ impl Builder {
     }
 
     /// Adds an instruction. For one that has a target, see [`Builder::jump`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn emit(&mut self, opcode: Opcode, arg: u32, span: Span) {
         let mut new = Instruction::new(opcode, arg, span);
         let is_eager = self.is_eager & (self.graph.code.len() > self.start);
@@ -180,10 +180,13 @@ impl Builder {
         if prologue.is_empty() { Ok(()) } else { add_prologue(graph, prologue) }
     }
 
+    /// Looks after an instruction that has no line.
     #[inline(never)]
     fn locate_last(&mut self) {
         match &mut self.graph.code[self.start..] {
-            [.., before, last] if self.is_eager && last.is_unlocated() => last.span = before.span,
+            [.., before, last] if self.is_eager && last.is_unlocated() && before.line() >= 0 => {
+                last.span = before.span
+            }
             _ => self.holds |= Class::UNLOCATED,
         }
     }

@@ -88,7 +88,7 @@ mod tests {
         keeps(thread_jumps, "JUMP a; a: JUMP a");
         let mut graph = graph_of("JUMP a; a: JUMP b; b: JUMP c; c: JUMP a");
         thread_jumps(&mut graph);
-        assert!(graph.blocks().all(|block| graph.jump_target(block).is_some()));
+        assert!(graph.blocks().all(|block| graph.blocks[block].target.is_some()));
         assert!(graph.all_instructions().count() < 30);
     }
 }
