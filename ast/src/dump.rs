@@ -1,16 +1,25 @@
 //! `ast.dump`: a tree as the Python expression that builds it.
 
+use std::sync::LazyLock;
 use std::{io, mem};
 
 use crate::escape::Printable;
-use crate::reflect::{FieldInfo, List, Value};
-use crate::repr::push_i64;
+use crate::reflect::{FieldInfo, FieldType, List, Value};
+use crate::repr::{push_i64, push_str};
 use crate::{Constant, Node, NodeKind, NodeRef, Version, stack};
 
 /// The most members that a node can show on one line of an indented dump.
 const INLINE_MEMBERS: usize = 3;
 /// How much text [`dump_to`] gathers for each write.
 const CHUNK: usize = 64 << 10;
+
+/// The length of the text that opens a node. A copy of a fixed length takes no call.
+const PADDED: usize = 16;
+
+/// The name of each kind and a bracket, with padding.
+static OPENINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    NodeKind::ALL.iter().map(|kind| format!("{:PADDED$}", [kind.name(), "("].concat())).collect()
+});
 
 /// The keyword arguments of `ast.dump`, with the same defaults.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +88,7 @@ pub fn dump_to<'a>(
 struct Dumper<'o> {
     options: &'o DumpOptions<'o>,
     writer: Option<&'o mut dyn io::Write>,
+    openings: &'static [String],
     out: String,
     /// A line break, and the indentation of the current depth.
     line_start: String,
@@ -90,19 +100,31 @@ struct Row {
     is_empty: bool,
 }
 
+#[inline(always)]
+fn is_bare(kind: NodeKind) -> bool {
+    kind.fields().is_empty() && kind.attributes().is_empty()
+}
+
 impl<'o> Dumper<'o> {
     fn new(options: &'o DumpOptions<'o>, writer: Option<&'o mut dyn io::Write>) -> Self {
-        Self { options, writer, out: String::new(), line_start: "\n".into() }
+        Self { options, writer, openings: &OPENINGS, out: String::new(), line_start: "\n".into() }
     }
 
     #[inline(always)]
     fn value(&mut self, value: Value<'_, '_>) -> io::Result<()> {
         match value {
+            // Operators and contexts are a third of all nodes.
+            Value::Node(node) if is_bare(node.kind()) => {
+                self.opening(node.kind());
+                self.out.push(')');
+            }
             Value::Node(node) => return self.node(node),
             Value::List(list) => return self.list(list),
-            Value::Str(text) => self.constant(text.into()),
+            Value::Str(text) => {
+                push_str(&mut self.out, text.into(), Printable::of(self.options.version))
+            }
             Value::Int(number) => push_i64(&mut self.out, number),
-            Value::Constant(constant) => self.constant(*constant),
+            Value::Constant(constant) => self.constant(constant),
             // Python's grammar has no other type of field.
             _ => self.out.push_str("None"),
         }
@@ -110,20 +132,25 @@ impl<'o> Dumper<'o> {
     }
 
     #[inline(never)]
-    fn constant(&mut self, value: Constant<'_>) {
-        value.repr_keeping(Printable::of(self.options.version)).push_to(&mut self.out);
+    fn constant(&mut self, value: &Constant<'_>) {
+        let printable = Printable::of(self.options.version);
+        match *value {
+            Constant::Str(text) => push_str(&mut self.out, text, printable),
+            _ => value.repr_keeping(printable).push_to(&mut self.out),
+        }
     }
 
     #[inline(never)]
     fn list(&mut self, list: List<'_, '_>) -> io::Result<()> {
-        let mut row = self.open("[", self.options.indent.is_some());
+        self.out.push('[');
+        let mut row = self.open(self.options.indent.is_some());
         for item in list.iter() {
-            if let Value::Node(node) = item {
-                node.prefetch();
-            }
             self.separate(&mut row);
             self.write_out(CHUNK)?;
-            self.value(item)?;
+            match item {
+                Value::Node(node) => self.node(node)?,
+                _ => self.value(item)?,
+            }
         }
         self.close(&row, "]");
         Ok(())
@@ -135,10 +162,13 @@ impl<'o> Dumper<'o> {
             return stack::make_room(|| self.node(node));
         }
         self.write_out(CHUNK)?;
-        self.out.push_str(node.kind().name());
+        if node.kind().ty() == FieldType::Stmt {
+            node.prefetch();
+        }
+        self.opening(node.kind());
         let unnamed = if self.options.annotate_fields { 0 } else { self.count_unnamed(node) };
         let has_lines = self.options.indent.is_some() && !self.fits_one_line(node, unnamed);
-        let mut row = self.open("(", has_lines);
+        let mut row = self.open(has_lines);
         node.try_each_field(
             #[cfg_attr(not(debug_assertions), inline(always))]
             |index, field, value| match self.writes(field, value, index < unnamed) {
@@ -172,8 +202,17 @@ impl<'o> Dumper<'o> {
     }
 
     #[inline(always)]
-    fn open(&mut self, bracket: &str, has_lines: bool) -> Row {
-        self.out.push_str(bracket);
+    fn opening(&mut self, kind: NodeKind) {
+        let end = self.out.len() + kind.name().len() + 1;
+        match self.openings[kind as usize].get(..PADDED) {
+            Some(padded) if kind.name().len() < PADDED => self.out.push_str(padded),
+            _ => self.out.push_str(&self.openings[kind as usize]),
+        }
+        self.out.truncate(end);
+    }
+
+    #[inline(always)]
+    fn open(&mut self, has_lines: bool) -> Row {
         if has_lines {
             self.line_start.push_str(self.options.indent.unwrap_or_default());
         }

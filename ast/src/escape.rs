@@ -5,6 +5,9 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 use crate::unicode::is_new_in_unicode_17;
 use crate::{Str, Version};
 
+/// How many bytes a vector instruction tests.
+const BLOCK: usize = 16;
+
 /// The characters that may stand for themselves in a literal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Printable {
@@ -76,26 +79,44 @@ pub(crate) fn push_escaped(
 }
 
 /// The text, if it is all printable ASCII or `extra`, and has no backslash or `quote`. Most is.
-#[inline]
+#[inline(always)]
 pub(crate) fn as_plain(text: Str<'_>, quote: u8, extra: u8) -> Option<&str> {
     // No branches, so that vector instructions test it.
     let is_plain = |byte: u8| {
         ((b' '..=b'~').contains(&byte) | (byte == extra)) & (byte != b'\\') & (byte != quote)
     };
-    text.as_str().filter(|text| text.bytes().fold(true, |all, byte| all & is_plain(byte)))
+    let are_plain =
+        |bytes: &[u8; BLOCK]| bytes.iter().fold(true, |all, &byte| all & is_plain(byte));
+    let text = text.as_str()?;
+    let is_all_plain = match text.as_bytes().last_chunk() {
+        Some(last) => text.as_bytes().as_chunks().0.iter().all(are_plain) && are_plain(last),
+        None => text.bytes().all(|byte| IS_TAME[usize::from(byte)] || is_plain(byte)),
+    };
+    is_all_plain.then_some(text)
+}
+
+/// The bytes that stand for themselves in every kind of literal.
+static IS_TAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128 {
+        table[byte as usize] = is_tame(byte);
+        byte += 1;
+    }
+    table
+};
+
+/// No branches, so that vector instructions can test a block.
+#[inline(always)]
+const fn is_tame(byte: u8) -> bool {
+    matches!(byte, b' '..=b'z') & (byte != b'\\') & (byte != b'\'') & (byte != b'"')
 }
 
 /// The number of leading bytes that stand for themselves in every kind of literal.
 #[inline]
 fn plain_prefix(bytes: &[u8]) -> usize {
-    const BLOCK: usize = 16;
-    // No branches here or within a block, so that a block is tested by vector instructions.
-    let is_plain = |byte: u8| {
-        (b' '..=b'z').contains(&byte) & (byte != b'\\') & (byte != b'\'') & (byte != b'"')
-    };
-    let is_all_plain = |block: &&[u8; BLOCK]| block.iter().fold(true, |all, &b| all & is_plain(b));
+    let is_all_plain = |block: &&[u8; BLOCK]| block.iter().fold(true, |all, &b| all & is_tame(b));
     let start = BLOCK * bytes.as_chunks().0.iter().take_while(is_all_plain).count();
-    start + bytes[start..].iter().take_while(|&&byte| is_plain(byte)).count()
+    start + bytes[start..].iter().take_while(|&&byte| IS_TAME[usize::from(byte)]).count()
 }
 
 /// Appends the escape that `repr()` gives a code point, whether or not it needs one.
@@ -115,4 +136,21 @@ pub(crate) fn push_escape(out: &mut String, point: u32) {
     out.extend(
         (0..digits).rev().filter_map(|place| char::from_digit(point >> (4 * place) & 15, 16)),
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_special_byte_anywhere_makes_text_not_plain() {
+        for len in 0..50 {
+            let plain = "a".repeat(len);
+            assert_eq!(as_plain(plain.as_str().into(), b'"', b' '), Some(&*plain));
+            for at in 0..len {
+                let text = format!("{}\"{}", &plain[..at], &plain[at + 1..]);
+                assert_eq!(as_plain(text.as_str().into(), b'"', b' '), None, "{text}");
+            }
+        }
+    }
 }

@@ -136,12 +136,18 @@ fn quote_for(contains: impl Fn(u8) -> bool) -> char {
     if contains(b'\'') && !contains(b'"') { '"' } else { '\'' }
 }
 
+#[inline(never)]
 pub(crate) fn push_str(out: &mut String, text: Str<'_>, printable: Printable) {
     if let Some(plain) = as_plain(text, b'\'', b' ') {
         out.push('\'');
         out.push_str(plain);
         return out.push('\'');
     }
+    push_str_with_escapes(out, text, printable);
+}
+
+#[inline(never)]
+fn push_str_with_escapes(out: &mut String, text: Str<'_>, printable: Printable) {
     let quote = quote_for(|quote| match text.as_str() {
         Some(text) => text.as_bytes().contains(&quote),
         None => text.code_points().any(|point| point == u32::from(quote)),

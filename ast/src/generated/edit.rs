@@ -76,7 +76,7 @@ pub trait Editable<'a>: Relocate<'a> + 'a {
 }
 
 impl<'a, T: Relocate<'a>> Edit<'a, T> {
-    #[inline]
+    #[cold]
     fn wrapped<U>(self, arena: &'a Arena, wrap: impl Fn(T) -> U) -> Edit<'a, U> {
         match self {
             Self::Keep => Edit::Keep,
@@ -92,8 +92,10 @@ impl<'a, T: Relocate<'a>> Edit<'a, T> {
 impl<'a, T: Editable<'a>> Editable<'a> for Option<T> {
     #[inline]
     fn transform<X: Transformer<'a> + ?Sized>(&mut self, transformer: &mut X) -> Edited<'a, Self> {
-        let Some(node) = self else { return Ok(Edit::Keep) };
-        Ok(node.transform(transformer)?.wrapped(transformer.arena(), Some))
+        match self.as_mut().map(|node| node.transform(transformer)) {
+            None | Some(Ok(Edit::Keep)) => Ok(Edit::Keep),
+            Some(edited) => Ok(edited?.wrapped(transformer.arena(), Some)),
+        }
     }
 
     fn absent() -> Option<Self> {
@@ -105,7 +107,10 @@ impl<'a, T: Editable<'a>> Editable<'a> for &'a mut T {
     #[inline]
     fn transform<X: Transformer<'a> + ?Sized>(&mut self, transformer: &mut X) -> Edited<'a, Self> {
         let arena = transformer.arena();
-        Ok(T::transform(self, transformer)?.wrapped(arena, |node| arena.alloc(node)))
+        match T::transform(self, transformer) {
+            Ok(Edit::Keep) => Ok(Edit::Keep),
+            edited => Ok(edited?.wrapped(arena, |node| arena.alloc(node))),
+        }
     }
 }
 
@@ -146,10 +151,14 @@ impl<'a, T: Editable<'a>> Slot<'a> for &'a mut [T] {
         transformer: &mut X,
         _: &'static str,
     ) -> Result<(), EditError> {
-        for (index, node) in self.iter_mut().enumerate() {
+        let mut nodes = self.iter_mut();
+        while let Some(node) = nodes.next() {
             match node.transform(transformer) {
                 Ok(Edit::Keep) => {}
-                edited => return edit_rest(self, index, edited, transformer),
+                edited => {
+                    let after = nodes.len();
+                    return edit_rest(self, self.len() - after - 1, edited, transformer);
+                }
             }
         }
         Ok(())

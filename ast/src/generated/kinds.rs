@@ -474,7 +474,7 @@ impl NodeKind {
     }
 
     #[inline]
-    pub(super) fn info(self) -> &'static KindInfo {
+    pub(super) const fn info(self) -> &'static KindInfo {
         &KINDS[self as usize]
     }
 }
@@ -536,6 +536,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -544,6 +545,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("body", FieldType::Stmt, List)],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -552,6 +554,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("body", FieldType::Expr, One)],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -563,6 +566,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -579,6 +583,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -595,6 +600,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -610,6 +616,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -618,6 +625,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("value", FieldType::Expr, Optional)],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -626,6 +634,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("targets", FieldType::Expr, List)],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -638,6 +647,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -650,6 +660,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -662,6 +673,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -675,6 +687,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -689,6 +702,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -703,6 +717,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -715,6 +730,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -727,6 +743,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -739,6 +756,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -751,6 +769,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -762,6 +781,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -773,6 +793,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -786,6 +807,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -799,6 +821,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -810,6 +833,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -825,6 +849,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -842,6 +867,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -850,6 +876,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("names", FieldType::Identifier, List)],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -858,6 +885,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("names", FieldType::Identifier, List)],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -866,6 +894,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("value", FieldType::Expr, One)],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -874,6 +903,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -882,6 +912,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -890,6 +921,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: STMT_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -901,6 +933,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -912,6 +945,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -924,6 +958,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -935,6 +970,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -946,6 +982,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -958,6 +995,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -969,6 +1007,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -977,6 +1016,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("elts", FieldType::Expr, List)],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -988,6 +1028,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -999,6 +1040,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1015,6 +1057,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1026,6 +1069,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1034,6 +1078,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("value", FieldType::Expr, One)],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1042,6 +1087,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("value", FieldType::Expr, Optional)],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1050,6 +1096,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("value", FieldType::Expr, One)],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1062,6 +1109,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1074,6 +1122,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1086,6 +1135,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1099,6 +1149,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1107,6 +1158,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("values", FieldType::Expr, List)],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1115,6 +1167,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("values", FieldType::Expr, List)],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1126,6 +1179,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1138,6 +1192,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1150,6 +1205,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1161,6 +1217,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1172,6 +1229,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1183,6 +1241,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1194,6 +1253,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1206,6 +1266,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXPR_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1214,6 +1275,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1222,6 +1284,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1230,6 +1293,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1238,6 +1302,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1246,6 +1311,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1254,6 +1320,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1262,6 +1329,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1270,6 +1338,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1278,6 +1347,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1286,6 +1356,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1294,6 +1365,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1302,6 +1374,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1310,6 +1383,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1318,6 +1392,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1326,6 +1401,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1334,6 +1410,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1342,6 +1419,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1350,6 +1428,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1358,6 +1437,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1366,6 +1446,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1374,6 +1455,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1382,6 +1464,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1390,6 +1473,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1398,6 +1482,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1406,6 +1491,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1414,6 +1500,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1422,6 +1509,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1430,6 +1518,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1438,6 +1527,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1446,6 +1536,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1454,6 +1545,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1462,6 +1554,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1475,6 +1568,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1487,6 +1581,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: EXCEPT_HANDLER_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1503,6 +1598,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1515,6 +1611,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: ARG_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1526,6 +1623,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: KEYWORD_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1537,6 +1635,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: ALIAS_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1548,6 +1647,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1560,6 +1660,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: &[],
         has_span: false,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1568,6 +1669,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("value", FieldType::Expr, One)],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1576,6 +1678,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("value", FieldType::Constant, One)],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1584,6 +1687,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("patterns", FieldType::Pattern, List)],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1596,6 +1700,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1609,6 +1714,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1617,6 +1723,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("name", FieldType::Identifier, Optional)],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1628,6 +1735,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1636,6 +1744,7 @@ static KINDS: [KindInfo; 113] = [
         fields: &[FieldInfo::new("patterns", FieldType::Pattern, List)],
         attributes: PATTERN_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1647,6 +1756,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: &[],
         has_span: false,
+        is_leaf: true,
         since: None,
     },
     KindInfo {
@@ -1659,6 +1769,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: TYPE_PARAM_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1670,6 +1781,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: TYPE_PARAM_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
     KindInfo {
@@ -1681,6 +1793,7 @@ static KINDS: [KindInfo; 113] = [
         ],
         attributes: TYPE_PARAM_ATTRIBUTES,
         has_span: true,
+        is_leaf: false,
         since: None,
     },
 ];

@@ -186,9 +186,14 @@ pub enum NodeRef<'t, 'a> {
 
 impl<'t, 'a> NodeRef<'t, 'a> {
     /// The node's constructor or product.
-    #[inline]
+    #[inline(always)]
+    #[allow(
+        unreachable_patterns,
+        clippy::match_single_binding,
+        reason = "it depends on the grammar"
+    )]
     pub fn kind(self) -> NodeKind {
-        match self {
+        let first = match self {
             Self::Module(_) => NodeKind::Module,
             Self::Interactive(_) => NodeKind::Interactive,
             Self::Expression(_) => NodeKind::Expression,
@@ -270,58 +275,19 @@ impl<'t, 'a> NodeRef<'t, 'a> {
             Self::TypeVar(_) => NodeKind::TypeVar,
             Self::ParamSpec(_) => NodeKind::ParamSpec,
             Self::TypeVarTuple(_) => NodeKind::TypeVarTuple,
-            Self::ExprContext(node) => {
-                match node {
-                    ExprContext::Load => NodeKind::Load,
-                    ExprContext::Store => NodeKind::Store,
-                    ExprContext::Del => NodeKind::Del,
-                }
-            }
-            Self::Boolop(node) => {
-                match node {
-                    Boolop::And => NodeKind::And,
-                    Boolop::Or => NodeKind::Or,
-                }
-            }
-            Self::Operator(node) => {
-                match node {
-                    Operator::Add => NodeKind::Add,
-                    Operator::Sub => NodeKind::Sub,
-                    Operator::Mult => NodeKind::Mult,
-                    Operator::MatMult => NodeKind::MatMult,
-                    Operator::Div => NodeKind::Div,
-                    Operator::Mod => NodeKind::Mod,
-                    Operator::Pow => NodeKind::Pow,
-                    Operator::LShift => NodeKind::LShift,
-                    Operator::RShift => NodeKind::RShift,
-                    Operator::BitOr => NodeKind::BitOr,
-                    Operator::BitXor => NodeKind::BitXor,
-                    Operator::BitAnd => NodeKind::BitAnd,
-                    Operator::FloorDiv => NodeKind::FloorDiv,
-                }
-            }
-            Self::Unaryop(node) => {
-                match node {
-                    Unaryop::Invert => NodeKind::Invert,
-                    Unaryop::Not => NodeKind::Not,
-                    Unaryop::UAdd => NodeKind::UAdd,
-                    Unaryop::USub => NodeKind::USub,
-                }
-            }
-            Self::Cmpop(node) => {
-                match node {
-                    Cmpop::Eq => NodeKind::Eq,
-                    Cmpop::NotEq => NodeKind::NotEq,
-                    Cmpop::Lt => NodeKind::Lt,
-                    Cmpop::LtE => NodeKind::LtE,
-                    Cmpop::Gt => NodeKind::Gt,
-                    Cmpop::GtE => NodeKind::GtE,
-                    Cmpop::Is => NodeKind::Is,
-                    Cmpop::IsNot => NodeKind::IsNot,
-                    Cmpop::In => NodeKind::In,
-                    Cmpop::NotIn => NodeKind::NotIn,
-                }
-            }
+            Self::ExprContext(_) => NodeKind::Load,
+            Self::Boolop(_) => NodeKind::And,
+            Self::Operator(_) => NodeKind::Add,
+            Self::Unaryop(_) => NodeKind::Invert,
+            Self::Cmpop(_) => NodeKind::Eq,
+        };
+        match self {
+            Self::ExprContext(node) => NodeKind::ALL[first as usize + *node as usize],
+            Self::Boolop(node) => NodeKind::ALL[first as usize + *node as usize],
+            Self::Operator(node) => NodeKind::ALL[first as usize + *node as usize],
+            Self::Unaryop(node) => NodeKind::ALL[first as usize + *node as usize],
+            Self::Cmpop(node) => NodeKind::ALL[first as usize + *node as usize],
+            _ => first,
         }
     }
 
@@ -418,7 +384,7 @@ impl<'t, 'a> NodeRef<'t, 'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn address(self) -> usize {
         match self {
             Self::Module(node) => std::ptr::from_ref(node).addr(),
@@ -721,380 +687,639 @@ impl<'t, 'a> NodeRef<'t, 'a> {
         self,
         mut each: impl FnMut(NodeKind, usize, Value<'t, 'a>) -> Result<(), E>,
     ) -> Result<(), E> {
+        /// An arm of a large `match` counts as cold, and nothing would be inlined into it.
+        #[inline(never)]
+        #[allow(dead_code, reason = "a grammar may have no fields")]
+        fn apart<R>(arm: impl FnOnce() -> R) -> R {
+            arm()
+        }
         match self {
             Self::Module(node) => {
-                each(NodeKind::Module, 0, Reflect::value(&node.body))?;
-                each(NodeKind::Module, 1, Reflect::value(&node.type_ignores))?;
+                apart(move || {
+                    each(NodeKind::Module, 0, Reflect::value(&node.body))?;
+                    each(NodeKind::Module, 1, Reflect::value(&node.type_ignores))?;
+                    Ok(())
+                })
             }
             Self::Interactive(node) => {
-                each(NodeKind::Interactive, 0, Reflect::value(&node.body))?;
+                apart(move || {
+                    each(NodeKind::Interactive, 0, Reflect::value(&node.body))?;
+                    Ok(())
+                })
             }
             Self::Expression(node) => {
-                each(NodeKind::Expression, 0, Reflect::value(&node.body))?;
+                apart(move || {
+                    each(NodeKind::Expression, 0, Reflect::value(&node.body))?;
+                    Ok(())
+                })
             }
             Self::FunctionType(node) => {
-                each(NodeKind::FunctionType, 0, Reflect::value(&node.argtypes))?;
-                each(NodeKind::FunctionType, 1, Reflect::value(&node.returns))?;
+                apart(move || {
+                    each(NodeKind::FunctionType, 0, Reflect::value(&node.argtypes))?;
+                    each(NodeKind::FunctionType, 1, Reflect::value(&node.returns))?;
+                    Ok(())
+                })
             }
             Self::FunctionDef(node) => {
-                each(NodeKind::FunctionDef, 0, Reflect::value(&node.name))?;
-                each(NodeKind::FunctionDef, 1, Reflect::value(&node.args))?;
-                each(NodeKind::FunctionDef, 2, Reflect::value(&node.body))?;
-                each(NodeKind::FunctionDef, 3, Reflect::value(&node.decorator_list))?;
-                each(NodeKind::FunctionDef, 4, Reflect::value(&node.returns))?;
-                each(NodeKind::FunctionDef, 5, Reflect::value(&node.type_comment))?;
-                each(NodeKind::FunctionDef, 6, Reflect::value(&node.type_params))?;
+                apart(move || {
+                    each(NodeKind::FunctionDef, 0, Reflect::value(&node.name))?;
+                    each(NodeKind::FunctionDef, 1, Reflect::value(&node.args))?;
+                    each(NodeKind::FunctionDef, 2, Reflect::value(&node.body))?;
+                    each(
+                        NodeKind::FunctionDef,
+                        3,
+                        Reflect::value(&node.decorator_list),
+                    )?;
+                    each(NodeKind::FunctionDef, 4, Reflect::value(&node.returns))?;
+                    each(NodeKind::FunctionDef, 5, Reflect::value(&node.type_comment))?;
+                    each(NodeKind::FunctionDef, 6, Reflect::value(&node.type_params))?;
+                    Ok(())
+                })
             }
             Self::AsyncFunctionDef(node) => {
-                each(NodeKind::AsyncFunctionDef, 0, Reflect::value(&node.name))?;
-                each(NodeKind::AsyncFunctionDef, 1, Reflect::value(&node.args))?;
-                each(NodeKind::AsyncFunctionDef, 2, Reflect::value(&node.body))?;
-                each(
-                    NodeKind::AsyncFunctionDef,
-                    3,
-                    Reflect::value(&node.decorator_list),
-                )?;
-                each(NodeKind::AsyncFunctionDef, 4, Reflect::value(&node.returns))?;
-                each(NodeKind::AsyncFunctionDef, 5, Reflect::value(&node.type_comment))?;
-                each(NodeKind::AsyncFunctionDef, 6, Reflect::value(&node.type_params))?;
+                apart(move || {
+                    each(NodeKind::AsyncFunctionDef, 0, Reflect::value(&node.name))?;
+                    each(NodeKind::AsyncFunctionDef, 1, Reflect::value(&node.args))?;
+                    each(NodeKind::AsyncFunctionDef, 2, Reflect::value(&node.body))?;
+                    each(
+                        NodeKind::AsyncFunctionDef,
+                        3,
+                        Reflect::value(&node.decorator_list),
+                    )?;
+                    each(NodeKind::AsyncFunctionDef, 4, Reflect::value(&node.returns))?;
+                    each(
+                        NodeKind::AsyncFunctionDef,
+                        5,
+                        Reflect::value(&node.type_comment),
+                    )?;
+                    each(
+                        NodeKind::AsyncFunctionDef,
+                        6,
+                        Reflect::value(&node.type_params),
+                    )?;
+                    Ok(())
+                })
             }
             Self::ClassDef(node) => {
-                each(NodeKind::ClassDef, 0, Reflect::value(&node.name))?;
-                each(NodeKind::ClassDef, 1, Reflect::value(&node.bases))?;
-                each(NodeKind::ClassDef, 2, Reflect::value(&node.keywords))?;
-                each(NodeKind::ClassDef, 3, Reflect::value(&node.body))?;
-                each(NodeKind::ClassDef, 4, Reflect::value(&node.decorator_list))?;
-                each(NodeKind::ClassDef, 5, Reflect::value(&node.type_params))?;
+                apart(move || {
+                    each(NodeKind::ClassDef, 0, Reflect::value(&node.name))?;
+                    each(NodeKind::ClassDef, 1, Reflect::value(&node.bases))?;
+                    each(NodeKind::ClassDef, 2, Reflect::value(&node.keywords))?;
+                    each(NodeKind::ClassDef, 3, Reflect::value(&node.body))?;
+                    each(NodeKind::ClassDef, 4, Reflect::value(&node.decorator_list))?;
+                    each(NodeKind::ClassDef, 5, Reflect::value(&node.type_params))?;
+                    Ok(())
+                })
             }
             Self::Return(node) => {
-                each(NodeKind::Return, 0, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::Return, 0, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::Delete(node) => {
-                each(NodeKind::Delete, 0, Reflect::value(&node.targets))?;
+                apart(move || {
+                    each(NodeKind::Delete, 0, Reflect::value(&node.targets))?;
+                    Ok(())
+                })
             }
             Self::Assign(node) => {
-                each(NodeKind::Assign, 0, Reflect::value(&node.targets))?;
-                each(NodeKind::Assign, 1, Reflect::value(&node.value))?;
-                each(NodeKind::Assign, 2, Reflect::value(&node.type_comment))?;
+                apart(move || {
+                    each(NodeKind::Assign, 0, Reflect::value(&node.targets))?;
+                    each(NodeKind::Assign, 1, Reflect::value(&node.value))?;
+                    each(NodeKind::Assign, 2, Reflect::value(&node.type_comment))?;
+                    Ok(())
+                })
             }
             Self::TypeAlias(node) => {
-                each(NodeKind::TypeAlias, 0, Reflect::value(&node.name))?;
-                each(NodeKind::TypeAlias, 1, Reflect::value(&node.type_params))?;
-                each(NodeKind::TypeAlias, 2, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::TypeAlias, 0, Reflect::value(&node.name))?;
+                    each(NodeKind::TypeAlias, 1, Reflect::value(&node.type_params))?;
+                    each(NodeKind::TypeAlias, 2, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::AugAssign(node) => {
-                each(NodeKind::AugAssign, 0, Reflect::value(&node.target))?;
-                each(NodeKind::AugAssign, 1, Reflect::value(&node.op))?;
-                each(NodeKind::AugAssign, 2, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::AugAssign, 0, Reflect::value(&node.target))?;
+                    each(NodeKind::AugAssign, 1, Reflect::value(&node.op))?;
+                    each(NodeKind::AugAssign, 2, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::AnnAssign(node) => {
-                each(NodeKind::AnnAssign, 0, Reflect::value(&node.target))?;
-                each(NodeKind::AnnAssign, 1, Reflect::value(&node.annotation))?;
-                each(NodeKind::AnnAssign, 2, Reflect::value(&node.value))?;
-                each(NodeKind::AnnAssign, 3, Reflect::value(&node.simple))?;
+                apart(move || {
+                    each(NodeKind::AnnAssign, 0, Reflect::value(&node.target))?;
+                    each(NodeKind::AnnAssign, 1, Reflect::value(&node.annotation))?;
+                    each(NodeKind::AnnAssign, 2, Reflect::value(&node.value))?;
+                    each(NodeKind::AnnAssign, 3, Reflect::value(&node.simple))?;
+                    Ok(())
+                })
             }
             Self::For(node) => {
-                each(NodeKind::For, 0, Reflect::value(&node.target))?;
-                each(NodeKind::For, 1, Reflect::value(&node.iter))?;
-                each(NodeKind::For, 2, Reflect::value(&node.body))?;
-                each(NodeKind::For, 3, Reflect::value(&node.orelse))?;
-                each(NodeKind::For, 4, Reflect::value(&node.type_comment))?;
+                apart(move || {
+                    each(NodeKind::For, 0, Reflect::value(&node.target))?;
+                    each(NodeKind::For, 1, Reflect::value(&node.iter))?;
+                    each(NodeKind::For, 2, Reflect::value(&node.body))?;
+                    each(NodeKind::For, 3, Reflect::value(&node.orelse))?;
+                    each(NodeKind::For, 4, Reflect::value(&node.type_comment))?;
+                    Ok(())
+                })
             }
             Self::AsyncFor(node) => {
-                each(NodeKind::AsyncFor, 0, Reflect::value(&node.target))?;
-                each(NodeKind::AsyncFor, 1, Reflect::value(&node.iter))?;
-                each(NodeKind::AsyncFor, 2, Reflect::value(&node.body))?;
-                each(NodeKind::AsyncFor, 3, Reflect::value(&node.orelse))?;
-                each(NodeKind::AsyncFor, 4, Reflect::value(&node.type_comment))?;
+                apart(move || {
+                    each(NodeKind::AsyncFor, 0, Reflect::value(&node.target))?;
+                    each(NodeKind::AsyncFor, 1, Reflect::value(&node.iter))?;
+                    each(NodeKind::AsyncFor, 2, Reflect::value(&node.body))?;
+                    each(NodeKind::AsyncFor, 3, Reflect::value(&node.orelse))?;
+                    each(NodeKind::AsyncFor, 4, Reflect::value(&node.type_comment))?;
+                    Ok(())
+                })
             }
             Self::While(node) => {
-                each(NodeKind::While, 0, Reflect::value(&node.test))?;
-                each(NodeKind::While, 1, Reflect::value(&node.body))?;
-                each(NodeKind::While, 2, Reflect::value(&node.orelse))?;
+                apart(move || {
+                    each(NodeKind::While, 0, Reflect::value(&node.test))?;
+                    each(NodeKind::While, 1, Reflect::value(&node.body))?;
+                    each(NodeKind::While, 2, Reflect::value(&node.orelse))?;
+                    Ok(())
+                })
             }
             Self::If(node) => {
-                each(NodeKind::If, 0, Reflect::value(&node.test))?;
-                each(NodeKind::If, 1, Reflect::value(&node.body))?;
-                each(NodeKind::If, 2, Reflect::value(&node.orelse))?;
+                apart(move || {
+                    each(NodeKind::If, 0, Reflect::value(&node.test))?;
+                    each(NodeKind::If, 1, Reflect::value(&node.body))?;
+                    each(NodeKind::If, 2, Reflect::value(&node.orelse))?;
+                    Ok(())
+                })
             }
             Self::With(node) => {
-                each(NodeKind::With, 0, Reflect::value(&node.items))?;
-                each(NodeKind::With, 1, Reflect::value(&node.body))?;
-                each(NodeKind::With, 2, Reflect::value(&node.type_comment))?;
+                apart(move || {
+                    each(NodeKind::With, 0, Reflect::value(&node.items))?;
+                    each(NodeKind::With, 1, Reflect::value(&node.body))?;
+                    each(NodeKind::With, 2, Reflect::value(&node.type_comment))?;
+                    Ok(())
+                })
             }
             Self::AsyncWith(node) => {
-                each(NodeKind::AsyncWith, 0, Reflect::value(&node.items))?;
-                each(NodeKind::AsyncWith, 1, Reflect::value(&node.body))?;
-                each(NodeKind::AsyncWith, 2, Reflect::value(&node.type_comment))?;
+                apart(move || {
+                    each(NodeKind::AsyncWith, 0, Reflect::value(&node.items))?;
+                    each(NodeKind::AsyncWith, 1, Reflect::value(&node.body))?;
+                    each(NodeKind::AsyncWith, 2, Reflect::value(&node.type_comment))?;
+                    Ok(())
+                })
             }
             Self::Match(node) => {
-                each(NodeKind::Match, 0, Reflect::value(&node.subject))?;
-                each(NodeKind::Match, 1, Reflect::value(&node.cases))?;
+                apart(move || {
+                    each(NodeKind::Match, 0, Reflect::value(&node.subject))?;
+                    each(NodeKind::Match, 1, Reflect::value(&node.cases))?;
+                    Ok(())
+                })
             }
             Self::Raise(node) => {
-                each(NodeKind::Raise, 0, Reflect::value(&node.exc))?;
-                each(NodeKind::Raise, 1, Reflect::value(&node.cause))?;
+                apart(move || {
+                    each(NodeKind::Raise, 0, Reflect::value(&node.exc))?;
+                    each(NodeKind::Raise, 1, Reflect::value(&node.cause))?;
+                    Ok(())
+                })
             }
             Self::Try(node) => {
-                each(NodeKind::Try, 0, Reflect::value(&node.body))?;
-                each(NodeKind::Try, 1, Reflect::value(&node.handlers))?;
-                each(NodeKind::Try, 2, Reflect::value(&node.orelse))?;
-                each(NodeKind::Try, 3, Reflect::value(&node.finalbody))?;
+                apart(move || {
+                    each(NodeKind::Try, 0, Reflect::value(&node.body))?;
+                    each(NodeKind::Try, 1, Reflect::value(&node.handlers))?;
+                    each(NodeKind::Try, 2, Reflect::value(&node.orelse))?;
+                    each(NodeKind::Try, 3, Reflect::value(&node.finalbody))?;
+                    Ok(())
+                })
             }
             Self::TryStar(node) => {
-                each(NodeKind::TryStar, 0, Reflect::value(&node.body))?;
-                each(NodeKind::TryStar, 1, Reflect::value(&node.handlers))?;
-                each(NodeKind::TryStar, 2, Reflect::value(&node.orelse))?;
-                each(NodeKind::TryStar, 3, Reflect::value(&node.finalbody))?;
+                apart(move || {
+                    each(NodeKind::TryStar, 0, Reflect::value(&node.body))?;
+                    each(NodeKind::TryStar, 1, Reflect::value(&node.handlers))?;
+                    each(NodeKind::TryStar, 2, Reflect::value(&node.orelse))?;
+                    each(NodeKind::TryStar, 3, Reflect::value(&node.finalbody))?;
+                    Ok(())
+                })
             }
             Self::Assert(node) => {
-                each(NodeKind::Assert, 0, Reflect::value(&node.test))?;
-                each(NodeKind::Assert, 1, Reflect::value(&node.msg))?;
+                apart(move || {
+                    each(NodeKind::Assert, 0, Reflect::value(&node.test))?;
+                    each(NodeKind::Assert, 1, Reflect::value(&node.msg))?;
+                    Ok(())
+                })
             }
             Self::Import(node) => {
-                each(NodeKind::Import, 0, Reflect::value(&node.names))?;
-                each(NodeKind::Import, 1, Reflect::value(&node.is_lazy))?;
+                apart(move || {
+                    each(NodeKind::Import, 0, Reflect::value(&node.names))?;
+                    each(NodeKind::Import, 1, Reflect::value(&node.is_lazy))?;
+                    Ok(())
+                })
             }
             Self::ImportFrom(node) => {
-                each(NodeKind::ImportFrom, 0, Reflect::value(&node.module))?;
-                each(NodeKind::ImportFrom, 1, Reflect::value(&node.names))?;
-                each(NodeKind::ImportFrom, 2, Reflect::value(&node.level))?;
-                each(NodeKind::ImportFrom, 3, Reflect::value(&node.is_lazy))?;
+                apart(move || {
+                    each(NodeKind::ImportFrom, 0, Reflect::value(&node.module))?;
+                    each(NodeKind::ImportFrom, 1, Reflect::value(&node.names))?;
+                    each(NodeKind::ImportFrom, 2, Reflect::value(&node.level))?;
+                    each(NodeKind::ImportFrom, 3, Reflect::value(&node.is_lazy))?;
+                    Ok(())
+                })
             }
             Self::Global(node) => {
-                each(NodeKind::Global, 0, Reflect::value(&node.names))?;
+                apart(move || {
+                    each(NodeKind::Global, 0, Reflect::value(&node.names))?;
+                    Ok(())
+                })
             }
             Self::Nonlocal(node) => {
-                each(NodeKind::Nonlocal, 0, Reflect::value(&node.names))?;
+                apart(move || {
+                    each(NodeKind::Nonlocal, 0, Reflect::value(&node.names))?;
+                    Ok(())
+                })
             }
             Self::Expr(node) => {
-                each(NodeKind::Expr, 0, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::Expr, 0, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
-            Self::Pass(_) => {}
-            Self::Break(_) => {}
-            Self::Continue(_) => {}
+            Self::Pass(_) => Ok(()),
+            Self::Break(_) => Ok(()),
+            Self::Continue(_) => Ok(()),
             Self::BoolOp(node) => {
-                each(NodeKind::BoolOp, 0, Reflect::value(&node.op))?;
-                each(NodeKind::BoolOp, 1, Reflect::value(&node.values))?;
+                apart(move || {
+                    each(NodeKind::BoolOp, 0, Reflect::value(&node.op))?;
+                    each(NodeKind::BoolOp, 1, Reflect::value(&node.values))?;
+                    Ok(())
+                })
             }
             Self::NamedExpr(node) => {
-                each(NodeKind::NamedExpr, 0, Reflect::value(&node.target))?;
-                each(NodeKind::NamedExpr, 1, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::NamedExpr, 0, Reflect::value(&node.target))?;
+                    each(NodeKind::NamedExpr, 1, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::BinOp(node) => {
-                each(NodeKind::BinOp, 0, Reflect::value(&node.left))?;
-                each(NodeKind::BinOp, 1, Reflect::value(&node.op))?;
-                each(NodeKind::BinOp, 2, Reflect::value(&node.right))?;
+                apart(move || {
+                    each(NodeKind::BinOp, 0, Reflect::value(&node.left))?;
+                    each(NodeKind::BinOp, 1, Reflect::value(&node.op))?;
+                    each(NodeKind::BinOp, 2, Reflect::value(&node.right))?;
+                    Ok(())
+                })
             }
             Self::UnaryOp(node) => {
-                each(NodeKind::UnaryOp, 0, Reflect::value(&node.op))?;
-                each(NodeKind::UnaryOp, 1, Reflect::value(&node.operand))?;
+                apart(move || {
+                    each(NodeKind::UnaryOp, 0, Reflect::value(&node.op))?;
+                    each(NodeKind::UnaryOp, 1, Reflect::value(&node.operand))?;
+                    Ok(())
+                })
             }
             Self::Lambda(node) => {
-                each(NodeKind::Lambda, 0, Reflect::value(&node.args))?;
-                each(NodeKind::Lambda, 1, Reflect::value(&node.body))?;
+                apart(move || {
+                    each(NodeKind::Lambda, 0, Reflect::value(&node.args))?;
+                    each(NodeKind::Lambda, 1, Reflect::value(&node.body))?;
+                    Ok(())
+                })
             }
             Self::IfExp(node) => {
-                each(NodeKind::IfExp, 0, Reflect::value(&node.test))?;
-                each(NodeKind::IfExp, 1, Reflect::value(&node.body))?;
-                each(NodeKind::IfExp, 2, Reflect::value(&node.orelse))?;
+                apart(move || {
+                    each(NodeKind::IfExp, 0, Reflect::value(&node.test))?;
+                    each(NodeKind::IfExp, 1, Reflect::value(&node.body))?;
+                    each(NodeKind::IfExp, 2, Reflect::value(&node.orelse))?;
+                    Ok(())
+                })
             }
             Self::Dict(node) => {
-                each(NodeKind::Dict, 0, Reflect::value(&node.keys))?;
-                each(NodeKind::Dict, 1, Reflect::value(&node.values))?;
+                apart(move || {
+                    each(NodeKind::Dict, 0, Reflect::value(&node.keys))?;
+                    each(NodeKind::Dict, 1, Reflect::value(&node.values))?;
+                    Ok(())
+                })
             }
             Self::Set(node) => {
-                each(NodeKind::Set, 0, Reflect::value(&node.elts))?;
+                apart(move || {
+                    each(NodeKind::Set, 0, Reflect::value(&node.elts))?;
+                    Ok(())
+                })
             }
             Self::ListComp(node) => {
-                each(NodeKind::ListComp, 0, Reflect::value(&node.elt))?;
-                each(NodeKind::ListComp, 1, Reflect::value(&node.generators))?;
+                apart(move || {
+                    each(NodeKind::ListComp, 0, Reflect::value(&node.elt))?;
+                    each(NodeKind::ListComp, 1, Reflect::value(&node.generators))?;
+                    Ok(())
+                })
             }
             Self::SetComp(node) => {
-                each(NodeKind::SetComp, 0, Reflect::value(&node.elt))?;
-                each(NodeKind::SetComp, 1, Reflect::value(&node.generators))?;
+                apart(move || {
+                    each(NodeKind::SetComp, 0, Reflect::value(&node.elt))?;
+                    each(NodeKind::SetComp, 1, Reflect::value(&node.generators))?;
+                    Ok(())
+                })
             }
             Self::DictComp(node) => {
-                each(NodeKind::DictComp, 0, Reflect::value(&node.key))?;
-                each(NodeKind::DictComp, 1, Reflect::value(&node.value))?;
-                each(NodeKind::DictComp, 2, Reflect::value(&node.generators))?;
+                apart(move || {
+                    each(NodeKind::DictComp, 0, Reflect::value(&node.key))?;
+                    each(NodeKind::DictComp, 1, Reflect::value(&node.value))?;
+                    each(NodeKind::DictComp, 2, Reflect::value(&node.generators))?;
+                    Ok(())
+                })
             }
             Self::GeneratorExp(node) => {
-                each(NodeKind::GeneratorExp, 0, Reflect::value(&node.elt))?;
-                each(NodeKind::GeneratorExp, 1, Reflect::value(&node.generators))?;
+                apart(move || {
+                    each(NodeKind::GeneratorExp, 0, Reflect::value(&node.elt))?;
+                    each(NodeKind::GeneratorExp, 1, Reflect::value(&node.generators))?;
+                    Ok(())
+                })
             }
             Self::Await(node) => {
-                each(NodeKind::Await, 0, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::Await, 0, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::Yield(node) => {
-                each(NodeKind::Yield, 0, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::Yield, 0, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::YieldFrom(node) => {
-                each(NodeKind::YieldFrom, 0, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::YieldFrom, 0, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::Compare(node) => {
-                each(NodeKind::Compare, 0, Reflect::value(&node.left))?;
-                each(NodeKind::Compare, 1, Reflect::value(&node.ops))?;
-                each(NodeKind::Compare, 2, Reflect::value(&node.comparators))?;
+                apart(move || {
+                    each(NodeKind::Compare, 0, Reflect::value(&node.left))?;
+                    each(NodeKind::Compare, 1, Reflect::value(&node.ops))?;
+                    each(NodeKind::Compare, 2, Reflect::value(&node.comparators))?;
+                    Ok(())
+                })
             }
             Self::Call(node) => {
-                each(NodeKind::Call, 0, Reflect::value(&node.func))?;
-                each(NodeKind::Call, 1, Reflect::value(&node.args))?;
-                each(NodeKind::Call, 2, Reflect::value(&node.keywords))?;
+                apart(move || {
+                    each(NodeKind::Call, 0, Reflect::value(&node.func))?;
+                    each(NodeKind::Call, 1, Reflect::value(&node.args))?;
+                    each(NodeKind::Call, 2, Reflect::value(&node.keywords))?;
+                    Ok(())
+                })
             }
             Self::FormattedValue(node) => {
-                each(NodeKind::FormattedValue, 0, Reflect::value(&node.value))?;
-                each(NodeKind::FormattedValue, 1, Reflect::value(&node.conversion))?;
-                each(NodeKind::FormattedValue, 2, Reflect::value(&node.format_spec))?;
+                apart(move || {
+                    each(NodeKind::FormattedValue, 0, Reflect::value(&node.value))?;
+                    each(NodeKind::FormattedValue, 1, Reflect::value(&node.conversion))?;
+                    each(
+                        NodeKind::FormattedValue,
+                        2,
+                        Reflect::value(&node.format_spec),
+                    )?;
+                    Ok(())
+                })
             }
             Self::Interpolation(node) => {
-                each(NodeKind::Interpolation, 0, Reflect::value(&node.value))?;
-                each(NodeKind::Interpolation, 1, Reflect::value(&node.str))?;
-                each(NodeKind::Interpolation, 2, Reflect::value(&node.conversion))?;
-                each(NodeKind::Interpolation, 3, Reflect::value(&node.format_spec))?;
+                apart(move || {
+                    each(NodeKind::Interpolation, 0, Reflect::value(&node.value))?;
+                    each(NodeKind::Interpolation, 1, Reflect::value(&node.str))?;
+                    each(NodeKind::Interpolation, 2, Reflect::value(&node.conversion))?;
+                    each(NodeKind::Interpolation, 3, Reflect::value(&node.format_spec))?;
+                    Ok(())
+                })
             }
             Self::JoinedStr(node) => {
-                each(NodeKind::JoinedStr, 0, Reflect::value(&node.values))?;
+                apart(move || {
+                    each(NodeKind::JoinedStr, 0, Reflect::value(&node.values))?;
+                    Ok(())
+                })
             }
             Self::TemplateStr(node) => {
-                each(NodeKind::TemplateStr, 0, Reflect::value(&node.values))?;
+                apart(move || {
+                    each(NodeKind::TemplateStr, 0, Reflect::value(&node.values))?;
+                    Ok(())
+                })
             }
             Self::Constant(node) => {
-                each(NodeKind::Constant, 0, Reflect::value(&node.value))?;
-                each(NodeKind::Constant, 1, Reflect::value(&node.kind))?;
+                apart(move || {
+                    each(NodeKind::Constant, 0, Reflect::value(&node.value))?;
+                    each(NodeKind::Constant, 1, Reflect::value(&node.kind))?;
+                    Ok(())
+                })
             }
             Self::Attribute(node) => {
-                each(NodeKind::Attribute, 0, Reflect::value(&node.value))?;
-                each(NodeKind::Attribute, 1, Reflect::value(&node.attr))?;
-                each(NodeKind::Attribute, 2, Reflect::value(&node.ctx))?;
+                apart(move || {
+                    each(NodeKind::Attribute, 0, Reflect::value(&node.value))?;
+                    each(NodeKind::Attribute, 1, Reflect::value(&node.attr))?;
+                    each(NodeKind::Attribute, 2, Reflect::value(&node.ctx))?;
+                    Ok(())
+                })
             }
             Self::Subscript(node) => {
-                each(NodeKind::Subscript, 0, Reflect::value(&node.value))?;
-                each(NodeKind::Subscript, 1, Reflect::value(&node.slice))?;
-                each(NodeKind::Subscript, 2, Reflect::value(&node.ctx))?;
+                apart(move || {
+                    each(NodeKind::Subscript, 0, Reflect::value(&node.value))?;
+                    each(NodeKind::Subscript, 1, Reflect::value(&node.slice))?;
+                    each(NodeKind::Subscript, 2, Reflect::value(&node.ctx))?;
+                    Ok(())
+                })
             }
             Self::Starred(node) => {
-                each(NodeKind::Starred, 0, Reflect::value(&node.value))?;
-                each(NodeKind::Starred, 1, Reflect::value(&node.ctx))?;
+                apart(move || {
+                    each(NodeKind::Starred, 0, Reflect::value(&node.value))?;
+                    each(NodeKind::Starred, 1, Reflect::value(&node.ctx))?;
+                    Ok(())
+                })
             }
             Self::Name(node) => {
-                each(NodeKind::Name, 0, Reflect::value(&node.id))?;
-                each(NodeKind::Name, 1, Reflect::value(&node.ctx))?;
+                apart(move || {
+                    each(NodeKind::Name, 0, Reflect::value(&node.id))?;
+                    each(NodeKind::Name, 1, Reflect::value(&node.ctx))?;
+                    Ok(())
+                })
             }
             Self::List(node) => {
-                each(NodeKind::List, 0, Reflect::value(&node.elts))?;
-                each(NodeKind::List, 1, Reflect::value(&node.ctx))?;
+                apart(move || {
+                    each(NodeKind::List, 0, Reflect::value(&node.elts))?;
+                    each(NodeKind::List, 1, Reflect::value(&node.ctx))?;
+                    Ok(())
+                })
             }
             Self::Tuple(node) => {
-                each(NodeKind::Tuple, 0, Reflect::value(&node.elts))?;
-                each(NodeKind::Tuple, 1, Reflect::value(&node.ctx))?;
+                apart(move || {
+                    each(NodeKind::Tuple, 0, Reflect::value(&node.elts))?;
+                    each(NodeKind::Tuple, 1, Reflect::value(&node.ctx))?;
+                    Ok(())
+                })
             }
             Self::Slice(node) => {
-                each(NodeKind::Slice, 0, Reflect::value(&node.lower))?;
-                each(NodeKind::Slice, 1, Reflect::value(&node.upper))?;
-                each(NodeKind::Slice, 2, Reflect::value(&node.step))?;
+                apart(move || {
+                    each(NodeKind::Slice, 0, Reflect::value(&node.lower))?;
+                    each(NodeKind::Slice, 1, Reflect::value(&node.upper))?;
+                    each(NodeKind::Slice, 2, Reflect::value(&node.step))?;
+                    Ok(())
+                })
             }
             Self::Comprehension(node) => {
-                each(NodeKind::Comprehension, 0, Reflect::value(&node.target))?;
-                each(NodeKind::Comprehension, 1, Reflect::value(&node.iter))?;
-                each(NodeKind::Comprehension, 2, Reflect::value(&node.ifs))?;
-                each(NodeKind::Comprehension, 3, Reflect::value(&node.is_async))?;
+                apart(move || {
+                    each(NodeKind::Comprehension, 0, Reflect::value(&node.target))?;
+                    each(NodeKind::Comprehension, 1, Reflect::value(&node.iter))?;
+                    each(NodeKind::Comprehension, 2, Reflect::value(&node.ifs))?;
+                    each(NodeKind::Comprehension, 3, Reflect::value(&node.is_async))?;
+                    Ok(())
+                })
             }
             Self::ExceptHandler(node) => {
-                each(NodeKind::ExceptHandler, 0, Reflect::value(&node.r#type))?;
-                each(NodeKind::ExceptHandler, 1, Reflect::value(&node.name))?;
-                each(NodeKind::ExceptHandler, 2, Reflect::value(&node.body))?;
+                apart(move || {
+                    each(NodeKind::ExceptHandler, 0, Reflect::value(&node.r#type))?;
+                    each(NodeKind::ExceptHandler, 1, Reflect::value(&node.name))?;
+                    each(NodeKind::ExceptHandler, 2, Reflect::value(&node.body))?;
+                    Ok(())
+                })
             }
             Self::Arguments(node) => {
-                each(NodeKind::Arguments, 0, Reflect::value(&node.posonlyargs))?;
-                each(NodeKind::Arguments, 1, Reflect::value(&node.args))?;
-                each(NodeKind::Arguments, 2, Reflect::value(&node.vararg))?;
-                each(NodeKind::Arguments, 3, Reflect::value(&node.kwonlyargs))?;
-                each(NodeKind::Arguments, 4, Reflect::value(&node.kw_defaults))?;
-                each(NodeKind::Arguments, 5, Reflect::value(&node.kwarg))?;
-                each(NodeKind::Arguments, 6, Reflect::value(&node.defaults))?;
+                apart(move || {
+                    each(NodeKind::Arguments, 0, Reflect::value(&node.posonlyargs))?;
+                    each(NodeKind::Arguments, 1, Reflect::value(&node.args))?;
+                    each(NodeKind::Arguments, 2, Reflect::value(&node.vararg))?;
+                    each(NodeKind::Arguments, 3, Reflect::value(&node.kwonlyargs))?;
+                    each(NodeKind::Arguments, 4, Reflect::value(&node.kw_defaults))?;
+                    each(NodeKind::Arguments, 5, Reflect::value(&node.kwarg))?;
+                    each(NodeKind::Arguments, 6, Reflect::value(&node.defaults))?;
+                    Ok(())
+                })
             }
             Self::Arg(node) => {
-                each(NodeKind::Arg, 0, Reflect::value(&node.arg))?;
-                each(NodeKind::Arg, 1, Reflect::value(&node.annotation))?;
-                each(NodeKind::Arg, 2, Reflect::value(&node.type_comment))?;
+                apart(move || {
+                    each(NodeKind::Arg, 0, Reflect::value(&node.arg))?;
+                    each(NodeKind::Arg, 1, Reflect::value(&node.annotation))?;
+                    each(NodeKind::Arg, 2, Reflect::value(&node.type_comment))?;
+                    Ok(())
+                })
             }
             Self::Keyword(node) => {
-                each(NodeKind::Keyword, 0, Reflect::value(&node.arg))?;
-                each(NodeKind::Keyword, 1, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::Keyword, 0, Reflect::value(&node.arg))?;
+                    each(NodeKind::Keyword, 1, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::Alias(node) => {
-                each(NodeKind::Alias, 0, Reflect::value(&node.name))?;
-                each(NodeKind::Alias, 1, Reflect::value(&node.asname))?;
+                apart(move || {
+                    each(NodeKind::Alias, 0, Reflect::value(&node.name))?;
+                    each(NodeKind::Alias, 1, Reflect::value(&node.asname))?;
+                    Ok(())
+                })
             }
             Self::Withitem(node) => {
-                each(NodeKind::Withitem, 0, Reflect::value(&node.context_expr))?;
-                each(NodeKind::Withitem, 1, Reflect::value(&node.optional_vars))?;
+                apart(move || {
+                    each(NodeKind::Withitem, 0, Reflect::value(&node.context_expr))?;
+                    each(NodeKind::Withitem, 1, Reflect::value(&node.optional_vars))?;
+                    Ok(())
+                })
             }
             Self::MatchCase(node) => {
-                each(NodeKind::MatchCase, 0, Reflect::value(&node.pattern))?;
-                each(NodeKind::MatchCase, 1, Reflect::value(&node.guard))?;
-                each(NodeKind::MatchCase, 2, Reflect::value(&node.body))?;
+                apart(move || {
+                    each(NodeKind::MatchCase, 0, Reflect::value(&node.pattern))?;
+                    each(NodeKind::MatchCase, 1, Reflect::value(&node.guard))?;
+                    each(NodeKind::MatchCase, 2, Reflect::value(&node.body))?;
+                    Ok(())
+                })
             }
             Self::MatchValue(node) => {
-                each(NodeKind::MatchValue, 0, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::MatchValue, 0, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::MatchSingleton(node) => {
-                each(NodeKind::MatchSingleton, 0, Reflect::value(&node.value))?;
+                apart(move || {
+                    each(NodeKind::MatchSingleton, 0, Reflect::value(&node.value))?;
+                    Ok(())
+                })
             }
             Self::MatchSequence(node) => {
-                each(NodeKind::MatchSequence, 0, Reflect::value(&node.patterns))?;
+                apart(move || {
+                    each(NodeKind::MatchSequence, 0, Reflect::value(&node.patterns))?;
+                    Ok(())
+                })
             }
             Self::MatchMapping(node) => {
-                each(NodeKind::MatchMapping, 0, Reflect::value(&node.keys))?;
-                each(NodeKind::MatchMapping, 1, Reflect::value(&node.patterns))?;
-                each(NodeKind::MatchMapping, 2, Reflect::value(&node.rest))?;
+                apart(move || {
+                    each(NodeKind::MatchMapping, 0, Reflect::value(&node.keys))?;
+                    each(NodeKind::MatchMapping, 1, Reflect::value(&node.patterns))?;
+                    each(NodeKind::MatchMapping, 2, Reflect::value(&node.rest))?;
+                    Ok(())
+                })
             }
             Self::MatchClass(node) => {
-                each(NodeKind::MatchClass, 0, Reflect::value(&node.cls))?;
-                each(NodeKind::MatchClass, 1, Reflect::value(&node.patterns))?;
-                each(NodeKind::MatchClass, 2, Reflect::value(&node.kwd_attrs))?;
-                each(NodeKind::MatchClass, 3, Reflect::value(&node.kwd_patterns))?;
+                apart(move || {
+                    each(NodeKind::MatchClass, 0, Reflect::value(&node.cls))?;
+                    each(NodeKind::MatchClass, 1, Reflect::value(&node.patterns))?;
+                    each(NodeKind::MatchClass, 2, Reflect::value(&node.kwd_attrs))?;
+                    each(NodeKind::MatchClass, 3, Reflect::value(&node.kwd_patterns))?;
+                    Ok(())
+                })
             }
             Self::MatchStar(node) => {
-                each(NodeKind::MatchStar, 0, Reflect::value(&node.name))?;
+                apart(move || {
+                    each(NodeKind::MatchStar, 0, Reflect::value(&node.name))?;
+                    Ok(())
+                })
             }
             Self::MatchAs(node) => {
-                each(NodeKind::MatchAs, 0, Reflect::value(&node.pattern))?;
-                each(NodeKind::MatchAs, 1, Reflect::value(&node.name))?;
+                apart(move || {
+                    each(NodeKind::MatchAs, 0, Reflect::value(&node.pattern))?;
+                    each(NodeKind::MatchAs, 1, Reflect::value(&node.name))?;
+                    Ok(())
+                })
             }
             Self::MatchOr(node) => {
-                each(NodeKind::MatchOr, 0, Reflect::value(&node.patterns))?;
+                apart(move || {
+                    each(NodeKind::MatchOr, 0, Reflect::value(&node.patterns))?;
+                    Ok(())
+                })
             }
             Self::TypeIgnore(node) => {
-                each(NodeKind::TypeIgnore, 0, Reflect::value(&node.lineno))?;
-                each(NodeKind::TypeIgnore, 1, Reflect::value(&node.tag))?;
+                apart(move || {
+                    each(NodeKind::TypeIgnore, 0, Reflect::value(&node.lineno))?;
+                    each(NodeKind::TypeIgnore, 1, Reflect::value(&node.tag))?;
+                    Ok(())
+                })
             }
             Self::TypeVar(node) => {
-                each(NodeKind::TypeVar, 0, Reflect::value(&node.name))?;
-                each(NodeKind::TypeVar, 1, Reflect::value(&node.bound))?;
-                each(NodeKind::TypeVar, 2, Reflect::value(&node.default_value))?;
+                apart(move || {
+                    each(NodeKind::TypeVar, 0, Reflect::value(&node.name))?;
+                    each(NodeKind::TypeVar, 1, Reflect::value(&node.bound))?;
+                    each(NodeKind::TypeVar, 2, Reflect::value(&node.default_value))?;
+                    Ok(())
+                })
             }
             Self::ParamSpec(node) => {
-                each(NodeKind::ParamSpec, 0, Reflect::value(&node.name))?;
-                each(NodeKind::ParamSpec, 1, Reflect::value(&node.default_value))?;
+                apart(move || {
+                    each(NodeKind::ParamSpec, 0, Reflect::value(&node.name))?;
+                    each(NodeKind::ParamSpec, 1, Reflect::value(&node.default_value))?;
+                    Ok(())
+                })
             }
             Self::TypeVarTuple(node) => {
-                each(NodeKind::TypeVarTuple, 0, Reflect::value(&node.name))?;
-                each(NodeKind::TypeVarTuple, 1, Reflect::value(&node.default_value))?;
+                apart(move || {
+                    each(NodeKind::TypeVarTuple, 0, Reflect::value(&node.name))?;
+                    each(
+                        NodeKind::TypeVarTuple,
+                        1,
+                        Reflect::value(&node.default_value),
+                    )?;
+                    Ok(())
+                })
             }
-            Self::ExprContext(_) => {}
-            Self::Boolop(_) => {}
-            Self::Operator(_) => {}
-            Self::Unaryop(_) => {}
-            Self::Cmpop(_) => {}
+            Self::ExprContext(_) => Ok(()),
+            Self::Boolop(_) => Ok(()),
+            Self::Operator(_) => Ok(()),
+            Self::Unaryop(_) => Ok(()),
+            Self::Cmpop(_) => Ok(()),
         }
-        Ok(())
     }
 }
 
 impl<'a> Node<'a> for Mod<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         match self {
             Self::Module(node) => NodeRef::Module(node),
@@ -1106,7 +1331,7 @@ impl<'a> Node<'a> for Mod<'a> {
 }
 
 impl<'a> Node<'a> for Stmt<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         match self {
             Self::FunctionDef(node) => NodeRef::FunctionDef(node),
@@ -1142,7 +1367,7 @@ impl<'a> Node<'a> for Stmt<'a> {
 }
 
 impl<'a> Node<'a> for Expr<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         match self {
             Self::BoolOp(node) => NodeRef::BoolOp(node),
@@ -1179,7 +1404,7 @@ impl<'a> Node<'a> for Expr<'a> {
 }
 
 impl<'a> Node<'a> for Pattern<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         match self {
             Self::MatchValue(node) => NodeRef::MatchValue(node),
@@ -1195,7 +1420,7 @@ impl<'a> Node<'a> for Pattern<'a> {
 }
 
 impl<'a> Node<'a> for TypeParam<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         match self {
             Self::TypeVar(node) => NodeRef::TypeVar(node),
@@ -1206,602 +1431,602 @@ impl<'a> Node<'a> for TypeParam<'a> {
 }
 
 impl<'a> Node<'a> for ModModule<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Module(self)
     }
 }
 
 impl<'a> Node<'a> for ModInteractive<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Interactive(self)
     }
 }
 
 impl<'a> Node<'a> for ModExpression<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Expression(self)
     }
 }
 
 impl<'a> Node<'a> for ModFunctionType<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::FunctionType(self)
     }
 }
 
 impl<'a> Node<'a> for StmtFunctionDef<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::FunctionDef(self)
     }
 }
 
 impl<'a> Node<'a> for StmtAsyncFunctionDef<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::AsyncFunctionDef(self)
     }
 }
 
 impl<'a> Node<'a> for StmtClassDef<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::ClassDef(self)
     }
 }
 
 impl<'a> Node<'a> for StmtReturn<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Return(self)
     }
 }
 
 impl<'a> Node<'a> for StmtDelete<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Delete(self)
     }
 }
 
 impl<'a> Node<'a> for StmtAssign<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Assign(self)
     }
 }
 
 impl<'a> Node<'a> for StmtTypeAlias<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::TypeAlias(self)
     }
 }
 
 impl<'a> Node<'a> for StmtAugAssign<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::AugAssign(self)
     }
 }
 
 impl<'a> Node<'a> for StmtAnnAssign<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::AnnAssign(self)
     }
 }
 
 impl<'a> Node<'a> for StmtFor<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::For(self)
     }
 }
 
 impl<'a> Node<'a> for StmtAsyncFor<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::AsyncFor(self)
     }
 }
 
 impl<'a> Node<'a> for StmtWhile<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::While(self)
     }
 }
 
 impl<'a> Node<'a> for StmtIf<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::If(self)
     }
 }
 
 impl<'a> Node<'a> for StmtWith<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::With(self)
     }
 }
 
 impl<'a> Node<'a> for StmtAsyncWith<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::AsyncWith(self)
     }
 }
 
 impl<'a> Node<'a> for StmtMatch<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Match(self)
     }
 }
 
 impl<'a> Node<'a> for StmtRaise<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Raise(self)
     }
 }
 
 impl<'a> Node<'a> for StmtTry<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Try(self)
     }
 }
 
 impl<'a> Node<'a> for StmtTryStar<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::TryStar(self)
     }
 }
 
 impl<'a> Node<'a> for StmtAssert<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Assert(self)
     }
 }
 
 impl<'a> Node<'a> for StmtImport<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Import(self)
     }
 }
 
 impl<'a> Node<'a> for StmtImportFrom<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::ImportFrom(self)
     }
 }
 
 impl<'a> Node<'a> for StmtGlobal<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Global(self)
     }
 }
 
 impl<'a> Node<'a> for StmtNonlocal<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Nonlocal(self)
     }
 }
 
 impl<'a> Node<'a> for StmtExpr<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Expr(self)
     }
 }
 
 impl<'a> Node<'a> for StmtPass {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Pass(self)
     }
 }
 
 impl<'a> Node<'a> for StmtBreak {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Break(self)
     }
 }
 
 impl<'a> Node<'a> for StmtContinue {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Continue(self)
     }
 }
 
 impl<'a> Node<'a> for ExprBoolOp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::BoolOp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprNamedExpr<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::NamedExpr(self)
     }
 }
 
 impl<'a> Node<'a> for ExprBinOp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::BinOp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprUnaryOp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::UnaryOp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprLambda<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Lambda(self)
     }
 }
 
 impl<'a> Node<'a> for ExprIfExp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::IfExp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprDict<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Dict(self)
     }
 }
 
 impl<'a> Node<'a> for ExprSet<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Set(self)
     }
 }
 
 impl<'a> Node<'a> for ExprListComp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::ListComp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprSetComp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::SetComp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprDictComp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::DictComp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprGeneratorExp<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::GeneratorExp(self)
     }
 }
 
 impl<'a> Node<'a> for ExprAwait<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Await(self)
     }
 }
 
 impl<'a> Node<'a> for ExprYield<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Yield(self)
     }
 }
 
 impl<'a> Node<'a> for ExprYieldFrom<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::YieldFrom(self)
     }
 }
 
 impl<'a> Node<'a> for ExprCompare<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Compare(self)
     }
 }
 
 impl<'a> Node<'a> for ExprCall<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Call(self)
     }
 }
 
 impl<'a> Node<'a> for ExprFormattedValue<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::FormattedValue(self)
     }
 }
 
 impl<'a> Node<'a> for ExprInterpolation<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Interpolation(self)
     }
 }
 
 impl<'a> Node<'a> for ExprJoinedStr<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::JoinedStr(self)
     }
 }
 
 impl<'a> Node<'a> for ExprTemplateStr<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::TemplateStr(self)
     }
 }
 
 impl<'a> Node<'a> for ExprConstant<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Constant(self)
     }
 }
 
 impl<'a> Node<'a> for ExprAttribute<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Attribute(self)
     }
 }
 
 impl<'a> Node<'a> for ExprSubscript<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Subscript(self)
     }
 }
 
 impl<'a> Node<'a> for ExprStarred<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Starred(self)
     }
 }
 
 impl<'a> Node<'a> for ExprName<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Name(self)
     }
 }
 
 impl<'a> Node<'a> for ExprList<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::List(self)
     }
 }
 
 impl<'a> Node<'a> for ExprTuple<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Tuple(self)
     }
 }
 
 impl<'a> Node<'a> for ExprSlice<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Slice(self)
     }
 }
 
 impl<'a> Node<'a> for Comprehension<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Comprehension(self)
     }
 }
 
 impl<'a> Node<'a> for ExceptHandler<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::ExceptHandler(self)
     }
 }
 
 impl<'a> Node<'a> for Arguments<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Arguments(self)
     }
 }
 
 impl<'a> Node<'a> for Arg<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Arg(self)
     }
 }
 
 impl<'a> Node<'a> for Keyword<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Keyword(self)
     }
 }
 
 impl<'a> Node<'a> for Alias<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Alias(self)
     }
 }
 
 impl<'a> Node<'a> for Withitem<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Withitem(self)
     }
 }
 
 impl<'a> Node<'a> for MatchCase<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchCase(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchValue<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchValue(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchSingleton<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchSingleton(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchSequence<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchSequence(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchMapping<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchMapping(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchClass<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchClass(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchStar<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchStar(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchAs<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchAs(self)
     }
 }
 
 impl<'a> Node<'a> for PatternMatchOr<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::MatchOr(self)
     }
 }
 
 impl<'a> Node<'a> for TypeIgnore<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::TypeIgnore(self)
     }
 }
 
 impl<'a> Node<'a> for TypeParamTypeVar<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::TypeVar(self)
     }
 }
 
 impl<'a> Node<'a> for TypeParamParamSpec<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::ParamSpec(self)
     }
 }
 
 impl<'a> Node<'a> for TypeParamTypeVarTuple<'a> {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::TypeVarTuple(self)
     }
 }
 
 impl<'a> Node<'a> for ExprContext {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::ExprContext(self)
     }
 }
 
 impl<'a> Node<'a> for Boolop {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Boolop(self)
     }
 }
 
 impl<'a> Node<'a> for Operator {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Operator(self)
     }
 }
 
 impl<'a> Node<'a> for Unaryop {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Unaryop(self)
     }
 }
 
 impl<'a> Node<'a> for Cmpop {
-    #[inline]
+    #[inline(always)]
     fn as_node(&self) -> NodeRef<'_, 'a> {
         NodeRef::Cmpop(self)
     }

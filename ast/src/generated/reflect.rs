@@ -48,6 +48,7 @@ pub(super) struct KindInfo {
     pub(super) fields: &'static [FieldInfo],
     pub(super) attributes: &'static [FieldInfo],
     pub(super) has_span: bool,
+    pub(super) is_leaf: bool,
     pub(super) since: Option<Version>,
 }
 
@@ -80,6 +81,21 @@ impl NodeKind {
     #[inline]
     pub fn has_span(self) -> bool {
         self.info().has_span
+    }
+
+    /// Whether it holds no node that has fields of its own.
+    #[inline]
+    pub fn is_leaf(self) -> bool {
+        // Walks ask this of every node, so it has a table of its own.
+        static LEAVES: [bool; NodeKind::ALL.len()] = {
+            let (mut leaves, mut index) = ([false; NodeKind::ALL.len()], 0);
+            while index < leaves.len() {
+                leaves[index] = NodeKind::ALL[index].info().is_leaf;
+                index += 1;
+            }
+            leaves
+        };
+        LEAVES[self as usize]
     }
 
     /// The version that added this kind, if the grammar marks it with `@since`.
@@ -242,19 +258,16 @@ impl<'t, 'a> NodeRef<'t, 'a> {
     /// Has the processor start loading what a walk needs after this node. Call it for each node of
     /// about a statement's size.
     ///
-    /// An arena fills downwards, so a parser leaves a node's children just above it and later nodes
-    /// below it. The processor cannot follow that zigzag by itself.
+    /// An arena fills downwards, so a parser leaves later nodes below this one. A walk reads them in
+    /// a zigzag, which the processor cannot follow by itself.
     #[inline(always)]
     pub fn prefetch(self) {
         const LINE: usize = 64;
-        const AHEAD: usize = 4096;
+        const AHEAD: usize = 12 << 10;
         let origin: &[u8] = &[];
         let index = self.address().wrapping_sub(origin.as_ptr().addr());
-        for line in 1..=4 {
-            prefetch_index::prefetch_index(origin, index.wrapping_add(line * LINE));
-        }
         // Enough to cover even a long statement, so that no gap is left before the next call's.
-        for line in 1..=16 {
+        for line in 0..24 {
             prefetch_index::prefetch_index(origin, index.wrapping_sub(AHEAD + line * LINE));
         }
     }

@@ -1227,10 +1227,13 @@ pub fn walk_expr<'a, X: Transformer<'a> + ?Sized>(
             Expr::Slice(node) => transformer.transform_expr_slice(node),
         }
     }
+    if !<Expr as Node>::as_node(node).kind().is_leaf() {
+        return descend(transformer, node);
+    }
     match node {
         Expr::Constant(node) => transformer.transform_expr_constant(node),
         Expr::Name(node) => transformer.transform_expr_name(node),
-        _ => descend(transformer, node),
+        _ => Ok(Edit::Keep),
     }
 }
 

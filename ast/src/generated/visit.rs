@@ -1296,10 +1296,13 @@ pub fn walk_expr<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
             Expr::Slice(node) => visitor.visit_expr_slice(node),
         }
     }
+    if !<Expr as Node>::as_node(node).kind().is_leaf() {
+        return descend(visitor, node);
+    }
     match node {
         Expr::Constant(node) => visitor.visit_expr_constant(node),
         Expr::Name(node) => visitor.visit_expr_name(node),
-        _ => descend(visitor, node),
+        _ => R::proceed(),
     }
 }
 

@@ -58,26 +58,41 @@ impl<'t, 'a> Stored<'t, 'a> {
         object.end()
     }
 
-    fn write_compact<S: Serializer>(
-        &self,
-        node: NodeRef<'t, 'a>,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
+}
+
+/// A node, for the compact form.
+struct Compact<'t, 'a>(NodeRef<'t, 'a>);
+
+impl Serialize for Compact<'_, '_> {
+    #[inline(never)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !stack::has_room() {
+            return stack::make_room(|| self.serialize(serializer));
+        }
+        let node = self.0;
         let kind = node.kind();
         let length = kind.fields().len() + kind.attributes().len();
         let mut tuple =
             serializer.serialize_tuple_variant("node", kind as u32, kind.name(), length)?;
-        for (field, value) in node.fields() {
-            tuple.serialize_field(&self.inner(value, field.quantity))?;
-        }
-        for (attribute, value) in node.attributes() {
-            match value {
-                Value::None if kind.has_span() => {
-                    tuple.serialize_field(&i64::from(super::super::Span::UNSET))
-                }
-                Value::Int(position) if kind.has_span() => tuple.serialize_field(&position),
-                _ => tuple.serialize_field(&self.inner(value, attribute.quantity)),
-            }?;
+        node.try_each_field(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |_, field, value| match (value, field.quantity) {
+                // The commonest values go round a second test of their type.
+                (Value::None, _) => tuple.serialize_field(&None::<()>),
+                (Value::Str(text), Quantity::One) => tuple.serialize_field(text),
+                (Value::Node(node), Quantity::One) => tuple.serialize_field(&Compact(node)),
+                _ => tuple.serialize_field(&Stored { value, quantity: field.quantity, version: None }),
+            },
+        )?;
+        if let Some(span) = node.span() {
+            let position = [span.lineno, span.col_offset, span.end_lineno, span.end_col_offset];
+            for part in position.into_iter().take(kind.attributes().len()) {
+                tuple.serialize_field(&i64::from(part))?;
+            }
+        } else {
+            for (attribute, value) in node.attributes() {
+                tuple.serialize_field(&Stored { value, quantity: attribute.quantity, version: None })?;
+            }
         }
         tuple.end()
     }
@@ -92,7 +107,7 @@ impl Serialize for Stored<'_, '_> {
                 serializer.serialize_some(&self.inner(value, Quantity::One))
             }
             Value::Node(node) if named => stack::guard(|| self.write_named(node, serializer)),
-            Value::Node(node) => stack::guard(|| self.write_compact(node, serializer)),
+            Value::Node(node) => Compact(node).serialize(serializer),
             Value::List(list) => {
                 let quantity = super::compact::item_quantity(self.quantity);
                 serializer.collect_seq(list.iter().map(|item| self.inner(item, quantity)))

@@ -50,7 +50,7 @@ fn node_kind(grammar: &Grammar) -> TokenStream {
             }
 
             #[inline]
-            pub(super) fn info(self) -> &'static KindInfo { &KINDS[self as usize] }
+            pub(super) const fn info(self) -> &'static KindInfo { &KINDS[self as usize] }
         }
 
         #(#attributes)*
@@ -72,13 +72,13 @@ fn kind_info(grammar: &Grammar, ty: &Type, kind: &Kind) -> TokenStream {
     let (name, variant, has_span, since) =
         (&kind.name, &ty.variant, kind.has_span, version(kind.comment.since));
     let fields = kind.fields().map(|field| field_info(grammar, field));
-    let attributes = attributes_constant(ty);
+    let (attributes, is_leaf) = (attributes_constant(ty), grammar.is_leaf(kind));
     let attributes =
         if kind.attributes().next().is_some() { quote!(#attributes) } else { quote!(&[]) };
     quote! {
         KindInfo {
             name: #name, ty: FieldType::#variant, fields: &[#(#fields),*], attributes: #attributes,
-            has_span: #has_span, since: #since,
+            has_span: #has_span, is_leaf: #is_leaf, since: #since,
         }
     }
 }

@@ -164,13 +164,16 @@ impl Grammar {
     /// The body of the walk of a sum, which calls the method of `walker` for the node's constructor.
     ///
     /// About half of all expressions are leaves. Their arms come first, where they can be inlined,
-    /// and the rest are in a function that has the `signature` of the walk.
+    /// and the rest are in a function that has the `signature` of the walk. One test tells the two
+    /// apart, so that leaves which the walker treats alike cost no other. `nothing` is the result for
+    /// a node that is neither.
     fn dispatch(
         &self,
         ty: &Type,
         walker: &TokenStream,
         prefix: &str,
         signature: &TokenStream,
+        nothing: &TokenStream,
     ) -> TokenStream {
         let (ident, walk) = (&ty.ident, ty.method("walk"));
         let arm = |kind: &Kind| {
@@ -188,7 +191,10 @@ impl Grammar {
             quote! {
                 #[inline(never)]
                 fn descend #signature { #all }
-                match node { #(#leaves,)* _ => descend(#walker, node) }
+                if !<#ident as Node>::as_node(node).kind().is_leaf() {
+                    return descend(#walker, node);
+                }
+                match node { #(#leaves,)* _ => #nothing }
             }
         }
     }

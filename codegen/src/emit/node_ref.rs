@@ -69,14 +69,18 @@ fn definition(variants: &[Variant<'_>]) -> TokenStream {
 
 fn methods(variants: &[Variant<'_>]) -> TokenStream {
     let names = variants.iter().map(Variant::name);
-    let kinds = variants.iter().map(|variant| match variant {
-        Variant::Struct(Kind { tag, .. }) => quote!(Self::#tag(_) => NodeKind::#tag),
-        Variant::Simple(Type { tag, ident, kinds, .. }) => {
-            let arms = kinds
-                .iter()
-                .map(|Kind { variant, tag, .. }| quote!(#ident::#variant => NodeKind::#tag));
-            quote!(Self::#tag(node) => match node { #(#arms,)* })
-        }
+    // In two steps, so that the first is a table and takes no jump.
+    let first_kinds = variants.iter().map(|variant| {
+        let first = match variant {
+            Variant::Struct(kind) => &kind.tag,
+            Variant::Simple(ty) => &ty.kinds[0].tag,
+        };
+        let name = variant.name();
+        quote!(Self::#name(_) => NodeKind::#first)
+    });
+    let simple_kinds = variants.iter().filter(|it| matches!(it, Variant::Simple(_))).map(|it| {
+        let name = it.name();
+        quote!(Self::#name(node) => NodeKind::ALL[first as usize + *node as usize])
     });
     let spans = variants.iter().map(|variant| match (variant, variant.name()) {
         (Variant::Struct(Kind { has_span: true, .. }), name) => {
@@ -96,16 +100,18 @@ fn methods(variants: &[Variant<'_>]) -> TokenStream {
         (Variant::Struct(kind), name) if kind.stored().next().is_some() => {
             let (indices, fields) =
                 ((0..).map(Literal::usize_unsuffixed), kind.stored().map(|field| &field.ident));
-            quote!(Self::#name(node) => { #(each(NodeKind::#name, #indices, Reflect::value(&node.#fields))?;)* })
+            quote!(Self::#name(node) => apart(move || { #(each(NodeKind::#name, #indices, Reflect::value(&node.#fields))?;)* Ok(()) }),)
         }
-        (_, name) => quote!(Self::#name(_) => {}),
+        (_, name) => quote!(Self::#name(_) => Ok(()),),
     });
     quote! {
         impl<'t, 'a> NodeRef<'t, 'a> {
             /// The node's constructor or product.
-            #[inline]
+            #[inline(always)]
+            #[allow(unreachable_patterns, clippy::match_single_binding, reason = "it depends on the grammar")]
             pub fn kind(self) -> NodeKind {
-                match self { #(#kinds,)* }
+                let first = match self { #(#first_kinds,)* };
+                match self { #(#simple_kinds,)* _ => first }
             }
 
             /// The node's place in the source, if its kind has one.
@@ -114,7 +120,7 @@ fn methods(variants: &[Variant<'_>]) -> TokenStream {
                 match self { #(#spans,)* }
             }
 
-            #[inline]
+            #[inline(always)]
             pub(super) fn address(self) -> usize {
                 match self { #(Self::#names(node) => std::ptr::from_ref(node).addr(),)* }
             }
@@ -130,8 +136,11 @@ fn methods(variants: &[Variant<'_>]) -> TokenStream {
                 self,
                 mut each: impl FnMut(NodeKind, usize, Value<'t, 'a>) -> Result<(), E>,
             ) -> Result<(), E> {
-                match self { #(#each_member,)* }
-                Ok(())
+                /// An arm of a large `match` counts as cold, and nothing would be inlined into it.
+                #[inline(never)]
+                #[allow(dead_code, reason = "a grammar may have no fields")]
+                fn apart<R>(arm: impl FnOnce() -> R) -> R { arm() }
+                match self { #(#each_member)* }
             }
         }
     }
@@ -167,7 +176,7 @@ fn node_impls(grammar: &Grammar, variants: &[Variant<'_>]) -> TokenStream {
     quote! {
         #(
             impl<'a> Node<'a> for #types {
-                #[inline]
+                #[inline(always)]
                 fn as_node(&self) -> NodeRef<'_, 'a> { #bodies }
             }
         )*

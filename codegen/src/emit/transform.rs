@@ -57,7 +57,13 @@ fn transforms(grammar: &Grammar, ty: &Type) -> Vec<(TokenStream, TokenStream)> {
                 &ty.name,
                 &ty.stem,
                 ty.rust(),
-                Some(grammar.dispatch(ty, &quote!(transformer), "transform", &signature)),
+                Some(grammar.dispatch(
+                    ty,
+                    &quote!(transformer),
+                    "transform",
+                    &signature,
+                    &quote!(Ok(Edit::Keep)),
+                )),
             );
             [whole].into_iter().chain(ty.kinds.iter().map(|kind| constructor(kind, None))).collect()
         }

@@ -135,10 +135,16 @@ impl Emitter<'_> {
                 let constructors = ty.kinds.iter().map(|kind| self.constructor(kind, None));
                 let (generics, node) = (self.generics(), self.borrowed(&rust));
                 let signature = quote!(#generics(visitor: &mut V, node: #node) -> R);
-                [whole(self.grammar.dispatch(ty, &quote!(visitor), "visit", &signature))]
-                    .into_iter()
-                    .chain(constructors)
-                    .collect()
+                [whole(self.grammar.dispatch(
+                    ty,
+                    &quote!(visitor),
+                    "visit",
+                    &signature,
+                    &quote!(R::proceed()),
+                ))]
+                .into_iter()
+                .chain(constructors)
+                .collect()
             }
             Shape::Struct => {
                 ty.kinds.iter().map(|kind| self.constructor(kind, guard.as_ref())).collect()

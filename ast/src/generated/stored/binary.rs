@@ -24,8 +24,34 @@ const MAGIC: &[u8] = b"ASDL";
 ///
 /// Only if a [`Foreign`](super::super::Foreign) value fails to serialize.
 pub fn to_vec<'a>(node: impl Node<'a>) -> io::Result<Vec<u8>> {
-    postcard::to_extend(&node.as_node(), [MAGIC, &GRAMMAR_FINGERPRINT].concat())
-        .map_err(io::Error::other)
+    let output = Output([MAGIC, &GRAMMAR_FINGERPRINT].concat());
+    postcard::serialize_with_flavor(&node.as_node(), output).map_err(io::Error::other)
+}
+
+/// Most pieces are numbers of a byte or two, which postcard's own outputs would copy with a call.
+struct Output(Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Output {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match *bytes {
+            [only] => self.0.push(only),
+            [low, high] => self.0.extend([low, high]),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Vec<u8>> {
+        Ok(self.0)
+    }
 }
 
 /// Decodes a tree whose root is a `T`.

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, EnumAccess, SeqAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serializer};
 
-use super::super::reflect::{Quantity, Repr};
+use super::super::reflect::{FieldInfo, Quantity, Repr};
 use super::super::{Constant, Int, NodeKind, Span, Step, Str, stack};
 use super::error::ReadErrorKind;
 use super::item::{FromItem, Item};
@@ -161,6 +161,25 @@ impl<'de: 'r, 'r, 'a> Visitor<'de> for Part<'_, 'r, 'a> {
     }
 }
 
+/// Reads a field, and adds it to the reader's members.
+struct Member<'m, 'r, 'a> {
+    reader: &'m mut Reader<'r, 'a>,
+    field: &'static FieldInfo,
+}
+
+impl<'de: 'r, 'r> DeserializeSeed<'de> for Member<'_, 'r, '_> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        let Self { reader, field } = self;
+        let part = Part { reader, repr: field.ty.repr(), quantity: field.quantity };
+        let item = part.deserialize(deserializer)?;
+        reader.members.push((field.name.into(), item));
+        Ok(())
+    }
+}
+
 /// Reads the fields and attributes of a node.
 struct Fields<'m, 'r, 'a> {
     reader: &'m mut Reader<'r, 'a>,
@@ -179,10 +198,8 @@ impl<'de: 'r, 'r, 'a> Visitor<'de> for Fields<'_, 'r, 'a> {
         let start = reader.members.len();
         let other_attributes = if kind.has_span() { &[] } else { kind.attributes() };
         for field in kind.fields().iter().chain(other_attributes) {
-            let quantity = field.quantity;
-            match values.next_element_seed(Part { reader, repr: field.ty.repr(), quantity }) {
-                Ok(item) => reader.members.extend(item.map(|item| (field.name.into(), item))),
-                Err(error) => return Err(reader.within(Step::Field(field.name.into()), error)),
+            if let Err(error) = values.next_element_seed(Member { reader, field }) {
+                return Err(reader.within(Step::Field(field.name.into()), error));
             }
         }
         let mut position = [None; 4];

@@ -19,7 +19,9 @@ pub trait Readable<'a>: FromItem<'a> {
     const TYPE: FieldType;
 }
 
+// With a tag of one byte, moves of an item straddle the writes that made it, and stall.
 #[derive(Default)]
+#[repr(u64)]
 #[allow(unreachable_pub, reason = "it is named by `Readable`, which it seals")]
 pub enum Item<'a> {
     #[default]
