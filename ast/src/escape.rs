@@ -89,7 +89,7 @@ pub(crate) fn as_plain(text: Str<'_>, quote: u8, extra: u8) -> Option<&str> {
         |bytes: &[u8; BLOCK]| bytes.iter().fold(true, |all, &byte| all & is_plain(byte));
     let text = text.as_str()?;
     let is_all_plain = match text.as_bytes().last_chunk() {
-        Some(last) => text.as_bytes().as_chunks().0.iter().all(are_plain) && are_plain(last),
+        Some(last) => are_plain(last) && text.as_bytes().as_chunks().0.iter().all(are_plain),
         None => text.bytes().all(|byte| IS_TAME[usize::from(byte)] || is_plain(byte)),
     };
     is_all_plain.then_some(text)

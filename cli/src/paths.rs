@@ -5,7 +5,7 @@ use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -83,7 +83,7 @@ pub(crate) fn for_each_file<T: Send>(
     files: Vec<Result<PathBuf>>,
     jobs: Option<NonZero<usize>>,
     work: impl Fn(&Path) -> Result<T> + Sync,
-    mut report: impl FnMut(&Path, T) -> Result<Status>,
+    mut report: impl FnMut(&Path, T) -> Result<Status> + Send,
 ) -> Result {
     let mut worst = Status::Success;
     let mut paths = Vec::new();
@@ -109,38 +109,53 @@ pub(crate) fn for_each_file<T: Send>(
     }
 }
 
+/// Whichever thread finishes the file that is due reports it, so that none sleeps and is woken.
 fn in_order<T: Send>(
     paths: &[PathBuf],
     jobs: usize,
     work: impl Fn(&Path) -> T + Sync,
-    mut consume: impl FnMut(&Path, T) -> Result,
+    consume: impl FnMut(&Path, T) -> Result + Send,
 ) -> Result {
-    if jobs.min(paths.len()) <= 1 {
-        return paths.iter().try_for_each(|path| consume(path, work(path)));
-    }
     let next = AtomicUsize::new(0);
-    let claim = || {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        Some((index, work(paths.get(index)?)))
-    };
-    thread::scope(|scope| {
-        // The bound holds the workers back when the reader of the output is slow.
-        let (sender, results) = mpsc::sync_channel(16 * jobs.min(paths.len()));
-        for sender in std::iter::repeat_n(sender, jobs.min(paths.len())) {
-            scope.spawn(move || {
-                std::iter::from_fn(claim).try_for_each(|result| sender.send(result).ok())
-            });
-        }
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (index, result) in results {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&due) {
-                consume(&paths[due], result)?;
-                due += 1;
+    // The lock also holds the workers back when the reader of the output is slow.
+    let queue = Mutex::new(Queue { consume, early: BTreeMap::new(), due: 0, outcome: Ok(()) });
+    let run = || {
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(path) = paths.get(index) else { return };
+            let result = work(path);
+            if !queue.lock().is_ok_and(|mut queue| queue.add(paths, index, result)) {
+                return;
             }
         }
-        Ok(())
-    })
+    };
+    thread::scope(|scope| {
+        (1..jobs.min(paths.len())).for_each(|_| drop(scope.spawn(run)));
+        run();
+    });
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+}
+
+/// The results that wait for those of earlier files.
+struct Queue<T, F> {
+    consume: F,
+    early: BTreeMap<usize, T>,
+    due: usize,
+    outcome: Result,
+}
+
+impl<T, F: FnMut(&Path, T) -> Result> Queue<T, F> {
+    /// Takes a result, consumes those that are due, and tells whether the run goes on.
+    fn add(&mut self, paths: &[PathBuf], index: usize, result: T) -> bool {
+        self.early.insert(index, result);
+        while self.outcome.is_ok()
+            && let Some(result) = self.early.remove(&self.due)
+        {
+            self.outcome = (self.consume)(&paths[self.due], result);
+            self.due += 1;
+        }
+        self.outcome.is_ok()
+    }
 }
 
 /// A bar on standard error, if that is a terminal and the run is long.

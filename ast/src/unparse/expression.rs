@@ -3,6 +3,7 @@
 use super::constant::starts_with_minus;
 use super::operator::Precedence;
 use super::{Dialect, Unparser};
+use crate::repr::push_str;
 use crate::{
     Cmpop, Comprehension, Constant, Expr, ExprAttribute, ExprBinOp, ExprBoolOp, ExprCall,
     ExprCompare, ExprConstant, ExprDict, ExprIfExp, ExprLambda, ExprSlice, ExprSubscript, Keyword,
@@ -30,18 +31,23 @@ impl<'a> Unparser<'a> {
         if !stack::has_room() {
             return stack::make_room(|| self.compound(expr, place));
         }
-        // The commonest kinds never need parentheses.
+        // The commonest kinds need no parentheses, and go round two more tests of the kind.
         match expr {
             Expr::Constant(node) => self.literal(node),
             Expr::Attribute(node) => self.attribute(node),
             Expr::Call(node) => self.call(node),
+            Expr::Subscript(node) => self.subscript(node),
+            Expr::Compare(node) if place <= Precedence::Comparison => self.comparison(node),
             _ => self.expression(expr.as_node(), place),
         }
     }
 
     fn literal(&mut self, node: &ExprConstant<'a>) {
         self.kind_prefix(node);
-        self.constant(node.value);
+        match node.value {
+            Constant::Str(text) => push_str(&mut self.out, text, self.printable),
+            value => self.constant(value),
+        }
     }
 
     #[inline(always)]
@@ -53,7 +59,7 @@ impl<'a> Unparser<'a> {
     }
 
     /// Writes an operand of something that binds tighter than the sign of a folded number.
-    #[inline]
+    #[inline(always)]
     fn primary(&mut self, expr: &Expr<'a>, place: Precedence) {
         match expr {
             Expr::Constant(constant) if starts_with_minus(constant.value) => {

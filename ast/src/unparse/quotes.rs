@@ -15,7 +15,7 @@ pub(super) fn push_docstring(out: &mut String, text: Str<'_>, printable: Printab
     let start = out.len();
     let mut has_double_quote = false;
     if let Some(plain) = as_plain(text, b'\\', b'\n') {
-        has_double_quote = plain.contains('"');
+        has_double_quote = holds(plain, DOUBLE);
         out.push_str(plain);
     } else {
         push_escaped(out, text, printable, |out, character| {
@@ -55,6 +55,12 @@ pub(super) fn push_quoted_by(
     });
 }
 
+/// `str::contains` spends more on preparing its search than these texts need.
+fn holds(text: &str, quote: &str) -> bool {
+    memchr::memchr_iter(quote.as_bytes()[0], text.as_bytes())
+        .any(|at| text[at..].starts_with(quote))
+}
+
 /// The quotes that can still enclose a literal, best first. There is always one.
 pub(super) struct Quotes(Vec<&'static str>);
 
@@ -77,7 +83,7 @@ impl Quotes {
     /// Narrows the choice to what can enclose the text of `out` from `start`, if anything can.
     fn fit_text(&mut self, out: &mut String, start: usize) -> bool {
         let text = &out[start..];
-        if !self.narrow(|quote| !text.contains(quote)) {
+        if !self.narrow(|quote| !holds(text, quote)) {
             return false;
         }
         // A last character that is the quote's own would close the literal too soon.
