@@ -1,6 +1,7 @@
 //! What a benchmark works with: the sources, and the timing of both sides.
 
 use std::hint::black_box;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
@@ -9,6 +10,7 @@ use pyast::Version;
 use serde_json::json;
 use xtask_harness::{PYTHON_3_14, Python, Worker, python_files, workspace_root};
 
+use crate::shapes::Shape;
 use crate::{Allocator, Options};
 
 /// A benchmark run on one allocator.
@@ -21,17 +23,12 @@ pub struct Bench<'o> {
 
 impl<'o> Bench<'o> {
     pub(crate) fn new(options: &'o Options, allocator: Allocator) -> Result<Self> {
-        let roots = match &options.corpus[..] {
-            [] => vec![Python::find(PYTHON_3_14)?.standard_library],
-            roots => roots.to_vec(),
+        let files: Vec<Vec<u8>> = match options.shape {
+            Some(shape) => vec![shape.source(Shape::ITEMS).into_bytes()],
+            None => corpus(&options.corpus)?,
         };
-        let mut files = Vec::new();
-        for root in roots {
-            files.extend(python_files(&root)?);
-        }
         let found = files.len();
-        let sources: Vec<String> =
-            files.iter().filter_map(|file| valid_source(&file.bytes)).collect();
+        let sources: Vec<String> = files.iter().filter_map(|file| valid_source(file)).collect();
         ensure!(!sources.is_empty(), "the corpus holds no valid Python file");
         eprintln!(
             "{} allocator, best of {}, {} files of {:.1} MB ({} more do not parse)",
@@ -107,12 +104,13 @@ impl<'o> Bench<'o> {
 
     /// Times other processes, by elapsed time and at most `passes` times, and prints the result.
     ///
-    /// They do not depend on this program's allocator, so they run only with the first one.
+    /// `prepare` runs before each, outside its time.
     pub fn beside_commands<A, B>(
         &self,
         name: &str,
         peer: &str,
         passes: u32,
+        mut prepare: impl FnMut() -> Result<()>,
         mut ours: impl FnMut() -> Result<A>,
         mut theirs: impl FnMut() -> Result<B>,
     ) -> Result<()> {
@@ -120,16 +118,23 @@ impl<'o> Bench<'o> {
             let started = Instant::now();
             command().map(|_| started.elapsed())
         }
-        if self.allocator != Allocator::Mimalloc {
+        if !self.runs_commands() {
             return Ok(());
         }
         let (mut our_best, mut their_best) = (Duration::MAX, Duration::MAX);
         for _ in 0..passes.min(self.options.passes) {
+            prepare()?;
             our_best = our_best.min(elapsed(&mut ours)?);
+            prepare()?;
             their_best = their_best.min(elapsed(&mut theirs)?);
         }
         self.report(name, peer, our_best, their_best);
         Ok(())
+    }
+
+    /// Other processes do not depend on this program's allocator, so they run only with the first.
+    pub fn runs_commands(&self) -> bool {
+        self.allocator == Allocator::Mimalloc
     }
 
     /// Prints a figure that is not a time beside a peer, on standard error under `--json`.
@@ -179,6 +184,18 @@ impl<'o> Bench<'o> {
         drop(black_box(pass()));
         if self.options.cpu_time { cpu.elapsed() } else { wall.elapsed() }
     }
+}
+
+/// The content of each file under `roots`, or else of the standard library.
+fn corpus(roots: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
+    if roots.is_empty() {
+        return corpus(&[Python::find(PYTHON_3_14)?.standard_library]);
+    }
+    let mut files = Vec::new();
+    for root in roots {
+        files.extend(python_files(root)?.into_iter().map(|file| file.bytes));
+    }
+    Ok(files)
 }
 
 fn valid_source(bytes: &[u8]) -> Option<String> {

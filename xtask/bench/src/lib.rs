@@ -18,6 +18,7 @@
 mod bench;
 mod benchmarks;
 mod process;
+mod shapes;
 mod trees;
 
 use std::env;
@@ -72,6 +73,9 @@ struct Options {
     /// A folder or file to run on; may be repeated [default: CPython 3.14's standard library]
     #[arg(long, value_name = "DIR")]
     corpus: Vec<PathBuf>,
+    /// Run on one generated file of this shape, in place of a corpus
+    #[arg(long, conflicts_with = "corpus")]
+    shape: Option<shapes::Shape>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,

@@ -7,6 +7,7 @@ mod dump;
 mod json;
 mod optimize;
 mod parse;
+mod scaling;
 mod tooling;
 mod transform;
 mod unparse;

@@ -1,53 +1,24 @@
 //! Parsing and freeing: real code, code with an error, and sources of odd shapes.
 
-use std::fmt::Write;
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 use pyast::Arena;
 
+use crate::shapes::Shape;
 use crate::{Bench, Benchmark};
 
 inventory::submit!(Benchmark { name: "parse", about: "Parse and free", run });
 
 const PEER: &str = "ruff_python_parser 0.0.10";
 
-/// Each is a name, what opens the source, an item in which `#` stands for a number, and the end.
-const SHAPES: [(&str, &str, &str, &str); 4] = [
-    (
-        "parse-table",
-        "table = [\n",
-        "    (#, -#.5, 0x#, 'row #', None, {'key': [#, True]}),\n",
-        "]\n",
-    ),
-    (
-        "parse-strings",
-        "",
-        "text = '''Line # of a long text, which goes on for a while before it ends.\n\
-         It has a second line, and a \"quoted\" word, and then some more plain words.\n\
-         ''' + 'a\\tshort one with escapes\\n' + b'\\x00\\x01#'\n",
-        "",
-    ),
-    ("parse-unicode", "", "größe_# = 名前.длина('héllo wörld, 世界 #', ключ=π)\n", ""),
-    (
-        "parse-f-strings",
-        "",
-        "print(f'{name!r:>{width}} has {len(items) + #} of {a.b[#]:.2f} {x=}')\n",
-        "",
-    ),
-];
-const ITEMS: usize = 20_000;
-
 fn run(bench: &Bench) -> Result<()> {
     compare(bench, "parse", bench.sources(), true)?;
     let broken: Vec<String> = bench.sources().iter().map(|it| format!("{it}\nf(a b)\n")).collect();
     compare(bench, "parse-error", &broken, false)?;
-    for (name, opening, item, closing) in SHAPES {
-        let mut source = String::from(opening);
-        for number in 0..ITEMS {
-            write!(source, "{}", item.replace('#', &number.to_string()))?;
-        }
-        compare(bench, name, &[source + closing], true)?;
+    for shape in Shape::value_variants() {
+        compare(bench, &format!("parse-{}", shape.name()), &[shape.source(Shape::ITEMS)], true)?;
     }
     memory(bench)
 }

@@ -36,15 +36,22 @@ fn regen(bench: &Bench) -> Result<()> {
 
     // With `--check` all the code is generated and compared, as in a run that changes nothing.
     let ours = || output(&mut cargo(workspace_root(), "xtask regen-ast --check"));
-    bench.beside_commands("regen", "RustPython's asdl_rs.py and rustfmt", 7, ours, || {
-        let mut generate = python.command();
-        generate.arg("-B").arg(&script).arg(script.with_file_name("Python.asdl"));
-        output(generate.args("-A . -P . -O . -M module.rs".split(' ')).current_dir(&scratch))?;
-        let paths = fs::read_dir(&scratch)?.flatten().map(|entry| entry.path());
-        let written =
-            paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
-        output(Command::new("rustfmt").args(["--edition", "2021"]).args(written))
-    })
+    bench.beside_commands(
+        "regen",
+        "RustPython's asdl_rs.py and rustfmt",
+        7,
+        || Ok(()),
+        ours,
+        || {
+            let mut generate = python.command();
+            generate.arg("-B").arg(&script).arg(script.with_file_name("Python.asdl"));
+            output(generate.args("-A . -P . -O . -M module.rs".split(' ')).current_dir(&scratch))?;
+            let paths = fs::read_dir(&scratch)?.flatten().map(|entry| entry.path());
+            let written =
+                paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
+            output(Command::new("rustfmt").args(["--edition", "2021"]).args(written))
+        },
+    )
 }
 
 fn build(bench: &Bench) -> Result<()> {
@@ -59,6 +66,7 @@ fn build(bench: &Bench) -> Result<()> {
         "build",
         "ruff_python_ast",
         1,
+        || Ok(()),
         || clean_build(&ours),
         || clean_build(&theirs),
     )
