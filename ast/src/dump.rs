@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::{io, mem};
 
 use crate::escape::Printable;
-use crate::reflect::{FieldInfo, FieldType, List, Value};
+use crate::reflect::{FieldInfo, List, Reach, Value};
 use crate::repr::{push_i64, push_str};
 use crate::{Constant, Node, NodeKind, NodeRef, Version, stack};
 
@@ -162,9 +162,7 @@ impl<'o> Dumper<'o> {
             return stack::make_room(|| self.node(node));
         }
         self.write_out(CHUNK)?;
-        if node.kind().ty() == FieldType::Stmt {
-            node.prefetch();
-        }
+        node.prefetch(Reach::Expression);
         self.opening(node.kind());
         let unnamed = if self.options.annotate_fields { 0 } else { self.count_unnamed(node) };
         let has_lines = self.options.indent.is_some() && !self.fits_one_line(node, unnamed);

@@ -25,11 +25,13 @@ impl Printable {
         if version < Version::PYTHON_3_15 { Self::Unicode16 } else { Self::Unicode17 }
     }
 
+    #[inline]
     pub(crate) fn contains(self, character: char) -> bool {
         use GeneralCategory as Category;
         match self {
             _ if character.is_ascii() => !character.is_ascii_control(),
             Self::Ascii => false,
+            _ if is_common_letter(character) => true,
             Self::Unicode17 => {
                 Self::Unicode16.contains(character) || is_new_in_unicode_17(character)
             }
@@ -45,6 +47,12 @@ impl Printable {
             ),
         }
     }
+}
+
+/// A quick test for Latin, Greek, Cyrillic, Han and Hangul, whose ranges have no gaps.
+#[inline]
+fn is_common_letter(character: char) -> bool {
+    matches!(character, '\u{ae}'..='\u{377}' | '\u{3a3}'..='\u{52f}' | '\u{4e00}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}')
 }
 
 /// Appends the text of a literal, with backslashes and unprintable characters escaped.
@@ -69,8 +77,13 @@ pub(crate) fn push_escaped(
         });
     };
     loop {
-        let (plain, tail) = rest.split_at(plain_prefix(rest.as_bytes()));
-        out.push_str(plain);
+        let mut tail = &rest[plain_prefix(rest.as_bytes())..];
+        if printable != Printable::Ascii && tail.starts_with(is_common_letter) {
+            tail = tail.trim_start_matches(|it| {
+                is_common_letter(it) || u8::try_from(it).is_ok_and(is_tame)
+            });
+        }
+        out.push_str(&rest[..rest.len() - tail.len()]);
         let mut characters = tail.chars();
         let Some(character) = characters.next() else { return };
         push(out, character);
@@ -141,6 +154,14 @@ pub(crate) fn push_escape(out: &mut String, point: u32) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn common_letters_are_assigned_and_visible() {
+        for letter in ('\0'..=char::MAX).filter(|&it| is_common_letter(it)) {
+            let category = get_general_category(letter).abbreviation();
+            assert!(!category.starts_with(['C', 'Z']), "{letter:?}");
+        }
+    }
 
     #[test]
     fn one_special_byte_anywhere_makes_text_not_plain() {

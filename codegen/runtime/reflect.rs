@@ -39,6 +39,15 @@ pub struct NodeId {
     kind: NodeKind,
 }
 
+/// How much [`NodeRef::prefetch`] loads: enough cache lines to leave no gap before its next call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// For a node like one of Python's expressions.
+    Expression = 4,
+    /// For a node like one of Python's statements.
+    Statement = 16,
+}
+
 /// What the grammar says of a kind of node.
 pub(super) struct KindInfo {
     pub(super) name: &'static str,
@@ -253,19 +262,18 @@ impl<'t, 'a> NodeRef<'t, 'a> {
         NodeId { address: self.address(), kind: self.kind() }
     }
 
-    /// Has the processor start loading what a walk needs after this node. Call it for each node of
-    /// about a statement's size.
+    /// Has the processor start loading what a walk needs after this node. Call it for each node
+    /// that is no leaf.
     ///
     /// An arena fills downwards, so a parser leaves later nodes below this one. A walk reads them in
     /// a zigzag, which the processor cannot follow by itself.
     #[inline(always)]
-    pub fn prefetch(self) {
+    pub fn prefetch(self, reach: Reach) {
         const LINE: usize = 64;
         const AHEAD: usize = 12 << 10;
         let origin: &[u8] = &[];
         let index = self.address().wrapping_sub(origin.as_ptr().addr());
-        // Enough to cover even a long statement, so that no gap is left before the next call's.
-        for line in 0..24 {
+        for line in 0..reach as usize {
             prefetch_index::prefetch_index(origin, index.wrapping_sub(AHEAD + line * LINE));
         }
     }

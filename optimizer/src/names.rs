@@ -140,7 +140,7 @@ impl<'a, V> NameMap<'a, V> {
     fn push(&mut self, bucket: usize, entry: Entry<'a, V>) -> usize {
         let position = self.entries.len();
         if position == self.entries.capacity() {
-            self.entries.reserve(position.max(FEW / 4));
+            self.entries.reserve(position.max(FEW / 8));
         }
         self.entries.push(entry);
         if position < FEW {

@@ -826,7 +826,7 @@ pub fn walk_stmt<'a, X: Transformer<'a> + ?Sized>(
     transformer: &mut X,
     node: &mut Stmt<'a>,
 ) -> Edited<'a, Stmt<'a>> {
-    <Stmt as Node>::as_node(node).prefetch();
+    <Stmt as Node>::as_node(node).prefetch(reflect::Reach::Statement);
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(transformer, node));
     }
@@ -1190,6 +1190,7 @@ pub fn walk_expr<'a, X: Transformer<'a> + ?Sized>(
         transformer: &mut X,
         node: &mut Expr<'a>,
     ) -> Edited<'a, Expr<'a>> {
+        <Expr as Node>::as_node(node).prefetch(reflect::Reach::Expression);
         if !stack::has_room() {
             return stack::make_room(move || walk_expr(transformer, node));
         }
@@ -1699,7 +1700,7 @@ pub fn walk_pattern<'a, X: Transformer<'a> + ?Sized>(
     transformer: &mut X,
     node: &mut Pattern<'a>,
 ) -> Edited<'a, Pattern<'a>> {
-    <Pattern as Node>::as_node(node).prefetch();
+    <Pattern as Node>::as_node(node).prefetch(reflect::Reach::Statement);
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(transformer, node));
     }

@@ -853,7 +853,7 @@ pub fn walk_stmt<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor: &mut V,
     node: &'t Stmt<'a>,
 ) -> R {
-    <Stmt as Node>::as_node(node).prefetch();
+    <Stmt as Node>::as_node(node).prefetch(reflect::Reach::Statement);
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(visitor, node));
     }
@@ -1261,6 +1261,7 @@ pub fn walk_expr<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
         visitor: &mut V,
         node: &'t Expr<'a>,
     ) -> R {
+        <Expr as Node>::as_node(node).prefetch(reflect::Reach::Expression);
         if !stack::has_room() {
             return stack::make_room(move || walk_expr(visitor, node));
         }
@@ -1862,7 +1863,7 @@ pub fn walk_pattern<'t, 'a, R: Flow, V: Visitor<'t, 'a, R> + ?Sized>(
     visitor: &mut V,
     node: &'t Pattern<'a>,
 ) -> R {
-    <Pattern as Node>::as_node(node).prefetch();
+    <Pattern as Node>::as_node(node).prefetch(reflect::Reach::Statement);
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(visitor, node));
     }

@@ -867,7 +867,7 @@ pub fn walk_stmt<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
     visitor: &mut V,
     node: &mut Stmt<'a>,
 ) -> R {
-    <Stmt as Node>::as_node(node).prefetch();
+    <Stmt as Node>::as_node(node).prefetch(reflect::Reach::Statement);
     if !stack::has_room() {
         return stack::make_room(move || walk_stmt(visitor, node));
     }
@@ -1344,6 +1344,7 @@ pub fn walk_expr<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
         visitor: &mut V,
         node: &mut Expr<'a>,
     ) -> R {
+        <Expr as Node>::as_node(node).prefetch(reflect::Reach::Expression);
         if !stack::has_room() {
             return stack::make_room(move || walk_expr(visitor, node));
         }
@@ -1988,7 +1989,7 @@ pub fn walk_pattern<'a, R: Flow, V: VisitorMut<'a, R> + ?Sized>(
     visitor: &mut V,
     node: &mut Pattern<'a>,
 ) -> R {
-    <Pattern as Node>::as_node(node).prefetch();
+    <Pattern as Node>::as_node(node).prefetch(reflect::Reach::Statement);
     if !stack::has_room() {
         return stack::make_room(move || walk_pattern(visitor, node));
     }

@@ -3,6 +3,7 @@
 use super::constant::starts_with_minus;
 use super::operator::Precedence;
 use super::{Dialect, Unparser};
+use crate::reflect::Reach;
 use crate::repr::push_str;
 use crate::{
     Cmpop, Comprehension, Constant, Expr, ExprAttribute, ExprBinOp, ExprBoolOp, ExprCall,
@@ -80,6 +81,7 @@ impl<'a> Unparser<'a> {
 
     #[inline(never)]
     pub(super) fn expression(&mut self, node: NodeRef<'_, 'a>, place: Precedence) {
+        node.prefetch(Reach::Expression);
         self.parenthesized_if(self.precedence_of(node) < place, |this| this.unparenthesized(node));
     }
 

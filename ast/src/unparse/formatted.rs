@@ -38,7 +38,8 @@ fn pieces<'t, 'a>(node: NodeRef<'t, 'a>) -> Vec<Piece<'t, 'a>> {
             _ => pieces.push(Piece::Field(Field::new(node))),
         }
     }
-    let mut pieces = Vec::new();
+    let count = if let NodeRef::JoinedStr(string) = node { string.values.len() } else { 1 };
+    let mut pieces = Vec::with_capacity(count);
     collect(node, &mut pieces);
     pieces
 }
@@ -139,13 +140,15 @@ impl<'a> Unparser<'a> {
         let start = self.out.len();
         match field.source {
             Some(source) => self.write(source),
+            None if let NodeRef::Name(name) = field.value => self.name(name.id),
             None => stack::guard(|| self.expression(field.value, Precedence::Or)),
         }
         if self.out[start..].starts_with('{') {
             self.out.insert(start, ' ');
         }
         if let Some(conversion) = field.conversion {
-            self.out.extend(['!', conversion]);
+            self.write("!");
+            self.out.push(conversion);
         }
     }
 

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use self::operator::Precedence;
 use crate::escape::Printable;
 use crate::reflect::FieldType;
-use crate::{Expr, Node, NodeRef, Version};
+use crate::{Expr, Node, NodeRef, Version, stack};
 
 /// The bytes to reserve for each line of the original source, whose count a built tree may overstate.
 const USUAL_LINE: usize = 40;
@@ -40,7 +40,8 @@ pub fn unparse<'a>(node: impl Node<'a>) -> String {
 /// As [`unparse`], but strings keep the characters that `version` of Python can print.
 pub fn unparse_for<'a>(node: impl Node<'a>, version: Version) -> String {
     let mut unparser = Unparser { printable: Printable::of(version), ..Unparser::default() };
-    unparser.root(node.as_node());
+    // Within a guard, each further one costs only a comparison.
+    stack::guard(|| unparser.root(node.as_node()));
     unparser.out
 }
 

@@ -55,6 +55,11 @@ pub(super) fn push_quoted_by(
     });
 }
 
+#[inline]
+fn is_quote(byte: u8) -> bool {
+    matches!(byte, b'\'' | b'"')
+}
+
 /// `str::contains` spends more on preparing its search than these texts need.
 fn holds(text: &str, quote: &str) -> bool {
     memchr::memchr_iter(quote.as_bytes()[0], text.as_bytes())
@@ -83,6 +88,9 @@ impl Quotes {
     /// Narrows the choice to what can enclose the text of `out` from `start`, if anything can.
     fn fit_text(&mut self, out: &mut String, start: usize) -> bool {
         let text = &out[start..];
+        if !text.bytes().any(is_quote) {
+            return true;
+        }
         if !self.narrow(|quote| !holds(text, quote)) {
             return false;
         }
@@ -120,9 +128,12 @@ impl Quotes {
 
     /// Prefers quotes that a replacement field does not hold, though it may hold any.
     pub(super) fn avoid(&mut self, field: &str) {
+        if !field.bytes().any(|byte| is_quote(byte) | (byte == b'\n')) {
+            return;
+        }
         if field.contains('\n') {
             self.narrow(|quote| quote.len() == 3);
         }
-        self.narrow(|quote| !field.contains(quote));
+        self.narrow(|quote| !holds(field, quote));
     }
 }

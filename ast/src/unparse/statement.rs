@@ -7,6 +7,7 @@ use super::operator::Precedence;
 use super::quotes::push_docstring;
 use crate::docstring::docstring_of;
 use crate::escape::push_escape;
+use crate::reflect::Reach;
 use crate::view::{For, Function, Try, With};
 use crate::{
     Alias, Constant, ExceptHandler, Expr, MatchCase, Node, NodeRef, Span, Stmt, StmtAnnAssign,
@@ -15,7 +16,7 @@ use crate::{
 
 impl<'a> Unparser<'a> {
     pub(super) fn statement(&mut self, node: NodeRef<'_, 'a>) {
-        node.prefetch();
+        node.prefetch(Reach::Statement);
         match node {
             NodeRef::FunctionDef(node) => self.function(node.into()),
             NodeRef::AsyncFunctionDef(node) => self.function(node.into()),

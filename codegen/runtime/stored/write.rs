@@ -3,7 +3,7 @@
 use serde::ser::{Error as _, SerializeStruct, SerializeTupleVariant};
 use serde::{Serialize, Serializer};
 
-use super::super::reflect::{FieldInfo, Quantity, Value};
+use super::super::reflect::{FieldInfo, Quantity, Reach, Value};
 use super::super::{Constant, NodeRef, Version, stack};
 
 /// Leaves out a field that the grammar marks with `@since` while it is empty.
@@ -70,6 +70,7 @@ impl Serialize for Compact<'_, '_> {
             return stack::make_room(|| self.serialize(serializer));
         }
         let node = self.0;
+        node.prefetch(Reach::Expression);
         let kind = node.kind();
         let length = kind.fields().len() + kind.attributes().len();
         let mut tuple =

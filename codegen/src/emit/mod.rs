@@ -184,13 +184,13 @@ impl Grammar {
         let all = quote!(#guard match node { #(#arms,)* });
         let leaves: Vec<_> = ty.kinds.iter().filter(|kind| self.is_leaf(kind)).map(arm).collect();
         if self.is_outer(ty) {
-            quote!(<#ident as Node>::as_node(node).prefetch(); #all)
+            quote!(<#ident as Node>::as_node(node).prefetch(reflect::Reach::Statement); #all)
         } else if leaves.is_empty() || leaves.len() == ty.kinds.len() {
             all
         } else {
             quote! {
                 #[inline(never)]
-                fn descend #signature { #all }
+                fn descend #signature { <#ident as Node>::as_node(node).prefetch(reflect::Reach::Expression); #all }
                 if !<#ident as Node>::as_node(node).kind().is_leaf() {
                     return descend(#walker, node);
                 }

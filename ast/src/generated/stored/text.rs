@@ -5,7 +5,7 @@
 
 use std::io;
 
-use super::super::reflect::{List, Value};
+use super::super::reflect::{List, Reach, Value};
 use super::super::{NodeRef, Version, stack};
 use super::write::Stored;
 
@@ -43,6 +43,7 @@ impl Text<'_> {
             self.writer.write_all(&self.out)?;
             self.out.clear();
         }
+        node.prefetch(Reach::Expression);
         let kind = node.kind();
         self.push(r#"{"_type":""#);
         self.push(kind.name());
@@ -106,9 +107,6 @@ impl Text<'_> {
         for (index, item) in list.iter().enumerate() {
             if index > 0 {
                 self.push(",");
-            }
-            if let Value::Node(node) = item {
-                node.prefetch();
             }
             self.value(item)?;
         }
