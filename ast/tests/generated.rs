@@ -274,3 +274,17 @@ const _: () = {
     assert!(size_of::<ExprBinOp>() == 56 && size_of::<ExprCall>() == 64);
     assert!(!std::mem::needs_drop::<StmtFunctionDef>());
 };
+
+#[test]
+fn an_arena_holds_little_more_than_it_uses_and_keeps_that_when_reset() {
+    let mut arena = Arena::new();
+    let fill = |arena: &Arena| (0..10_000).for_each(|_| _ = arena.alloc([0u64; 7]));
+    for _ in 0..10 {
+        fill(&arena);
+        assert!(arena.reserved_bytes() < arena.used_bytes() * 13 / 10);
+    }
+    arena.reset();
+    let reserved = arena.reserved_bytes();
+    (0..10).for_each(|_| fill(&arena));
+    assert_eq!(arena.reserved_bytes(), reserved);
+}

@@ -34,6 +34,40 @@ fn each_construct_gives_cpythons_listing() {
 }
 
 #[test]
+fn early_rewrites_change_no_code() {
+    for program in include_str!("listings.txt").lines().filter_map(|line| line.strip_prefix(">>> "))
+    {
+        let (arena, source) = (Arena::new(), program.replace('⏎', "\n"));
+        let tree = || pyast_parser::parse(&arena, &source).unwrap();
+        // To show the graphs as they were lowered, the compiler leaves every rewrite to the passes.
+        let late =
+            graphs(&arena, &mut tree(), &Options::default(), Stage::Lowered).unwrap().program;
+        let early = compile(&arena, &mut tree(), &Options::default()).unwrap();
+        assert_eq!(
+            marshal(&early, "f".into()).unwrap(),
+            marshal(&late, "f".into()).unwrap(),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn formats_and_debug_are_rewritten_wherever_they_are() {
+    let places = [
+        "#",
+        "def f(a=#): pass",
+        "class C:\n def f():\n  while a: g(lambda: [# for b in c])",
+        "a: #",
+        "type T[U: #] = 1",
+    ];
+    for place in places {
+        let has =
+            |code, text| listing(&place.replace('#', code), &Options::default()).contains(text);
+        assert!(has("x('%s' % (a,))", "CONVERT_VALUE") && has("x(__debug__)", "(True)"), "{place}");
+    }
+}
+
+#[test]
 fn modes_print_or_return_a_value() {
     let text = |mode| listing_with("a\n", mode, &Options::default());
     assert!(text(Mode::Single).contains("INTRINSIC_PRINT"));

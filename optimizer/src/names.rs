@@ -162,3 +162,22 @@ impl<'a, V> NameMap<'a, V> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_any_count_of_names_that_share_a_bucket() {
+        let names: Vec<_> = (0..3 * FEW).map(|number| format!("a{number:03}_middle_a")).collect();
+        let mut map = NameMap::default();
+        for _ in 0..2 {
+            for (number, name) in names.iter().enumerate() {
+                assert_eq!(map.position(name), None);
+                assert_eq!(map.get_or_insert(name.into(), ()).0, number);
+                assert!((0..=number).all(|known| map.position(&names[known]) == Some(known)));
+            }
+            map.clear();
+        }
+    }
+}

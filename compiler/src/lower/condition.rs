@@ -108,7 +108,7 @@ impl<'t, 'a> Lowerer<'t, 'a> {
                 self.bind(is_false);
                 emit!(self, node.span; PopTop);
                 if !wanted {
-                    emit!(self, NOWHERE; Jump -> target);
+                    emit!(self, NOWHERE; JumpNoInterrupt -> target);
                 }
                 self.bind(end);
             }

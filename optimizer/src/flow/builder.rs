@@ -3,7 +3,8 @@
 use pyast::Span;
 
 use super::class::Class;
-use super::graph::{Block, Blocks, Known};
+use super::connect::connect;
+use super::graph::{Block, Known};
 use super::passes::simplify_pair;
 use super::{BlockId, Const, Error, Graph, Instruction, Opcode, Pool};
 
@@ -93,16 +94,8 @@ impl Builder {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn emit(&mut self, opcode: Opcode, arg: u32, span: Span) {
         let mut new = Instruction::new(opcode, arg, span);
-        let is_eager = self.is_eager & (self.graph.code.len() > self.start);
-        if opcode.ends_pairs()
-            && let Some(last) = self.graph.code.last_mut()
-        {
-            let pair = Class::of_pair(last, &new);
-            let is_routine = matches!(opcode, Opcode::PushNull | Opcode::ToBool) && is_eager;
-            self.holds |= match is_routine {
-                true => simplify_early(last, &mut new).unwrap_or(pair),
-                false => pair,
-            };
+        if opcode.ends_pairs() {
+            self.pair_with_last(&mut new);
         }
         self.graph.code.push(new);
         self.holds |= opcode.class();
@@ -166,28 +159,38 @@ impl Builder {
     }
 
     fn connect(&mut self, prologue: &[Instruction]) -> Result<(), Error> {
-        let graph = &mut self.graph;
-        let last = graph
-            .blocks
-            .0
-            .last_mut()
-            .filter(|last| last.is_closed && graph.code.len() == self.start);
+        let is_whole = self.graph.code.len() == self.start;
+        let last = self.graph.blocks.0.last_mut().filter(|last| is_whole && last.is_closed);
         last.ok_or(Error::FallsOffTheEnd)?.next = None;
-        if graph.holds.meets(Class::JUMP | Class::SETUP) {
-            resolve_labels(graph)?;
-        }
-        join_at_unused_labels(graph);
-        if prologue.is_empty() { Ok(()) } else { add_prologue(graph, prologue) }
+        connect(&mut self.graph, prologue)
+    }
+
+    /// Notes what a new instruction and the one before it are together, or simplifies them at once.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pair_with_last(&mut self, new: &mut Instruction) {
+        // The pair may have a label between them, which counts for nothing if it is never used.
+        let is_eager = self.is_eager & (self.graph.code.len() > self.start);
+        let Some(last) = self.graph.code.last_mut() else { return };
+        // The other rules must wait, since a fold may need their pair as it is.
+        let is_routine = matches!(
+            (new.opcode, last.opcode),
+            (Opcode::PushNull, Opcode::LoadGlobal) | (Opcode::ToBool, Opcode::CompareOp)
+        );
+        let added = if is_routine && is_eager { simplify_pair(last, new) } else { None };
+        self.holds |= added.unwrap_or_else(|| Class::of_pair(last, new));
     }
 
     /// Looks after an instruction that has no line.
     #[inline(never)]
     fn locate_last(&mut self) {
-        match &mut self.graph.code[self.start..] {
-            [.., before, last] if self.is_eager && last.is_unlocated() && before.line() >= 0 => {
-                last.span = before.span
-            }
-            _ => self.holds |= Class::UNLOCATED,
+        if let [.., before, last] = &mut self.graph.code[self.start..]
+            && self.is_eager
+            && last.is_unlocated()
+            && before.line() >= 0
+        {
+            last.span = before.span;
+        } else {
+            self.holds |= Class::UNLOCATED;
         }
     }
 
@@ -211,68 +214,6 @@ impl Builder {
         });
         *holds |= self.holds;
         (self.start, self.holds, self.is_labelled) = (code.len(), Class::NONE, false);
-    }
-}
-
-/// Applies a peephole rule, unless an earlier pass may have a use for the pair as it is.
-#[inline(always)]
-fn simplify_early(first: &mut Instruction, second: &mut Instruction) -> Option<Class> {
-    let is_safe = matches!(first.opcode, Opcode::LoadGlobal | Opcode::CompareOp);
-    if is_safe { simplify_pair(first, second) } else { None }
-}
-
-fn add_prologue(graph: &mut Graph, prologue: &[Instruction]) -> Result<(), Error> {
-    if prologue.iter().any(|it| it.opcode.is(Class::JUMP | Class::SETUP | Class::EXIT)) {
-        return Err(Error::UnboundLabel);
-    }
-    let first_ends_block = graph.code[0].opcode.is(Class::JUMP | Class::EXIT);
-    let prologue: Vec<_> =
-        prologue.iter().map(|it| Instruction::new(it.opcode, it.arg, it.span)).collect();
-    graph.insert(BlockId::ENTRY, usize::from(!first_ends_block), &prologue);
-    // Its instructions were not seen beside their neighbours.
-    graph.note(BlockId::ENTRY, Class::PAIRS);
-    Ok(())
-}
-
-fn resolve_labels(graph: &mut Graph) -> Result<(), Error> {
-    let Graph { code, blocks: Blocks(blocks), scratch, .. } = graph;
-    for index in 1..blocks.len() {
-        let mut candidates = blocks[index].range();
-        if !blocks[index].holds.meets(Class::SETUP) {
-            candidates.start = candidates.end - 1;
-        }
-        for instruction in &mut code[candidates] {
-            if instruction.opcode.is(Class::JUMP | Class::SETUP) {
-                let bound = scratch.labels.get(instruction.arg as usize).copied().flatten();
-                let target = bound.ok_or(Error::UnboundLabel)?;
-                let block = blocks.get_mut(target.index()).ok_or(Error::UnboundLabel)?;
-                block.is_labelled = true;
-                block.is_handler |= instruction.opcode.is(Class::SETUP);
-                instruction.arg = target.number();
-                blocks[index].target = instruction.jump_target();
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Undoes each split that was made for a label which nothing came to refer to.
-fn join_at_unused_labels(graph: &mut Graph) {
-    let blocks = &mut graph.blocks.0;
-    let mut head = 1;
-    for index in 2..blocks.len() {
-        let block = blocks[index];
-        if block.is_labelled || blocks[head].holds.meets(Class::JUMP | Class::EXIT) {
-            head = index;
-            continue;
-        }
-        let joined = &mut blocks[head];
-        joined.room = joined.len + block.room;
-        joined.len += block.len;
-        joined.holds |= block.holds;
-        (joined.next, joined.target, joined.is_closed) =
-            (block.next, block.target, block.is_closed);
-        blocks[index] = Block::default();
     }
 }
 

@@ -59,7 +59,7 @@ impl Class {
     pub(super) const LOCAL_PAIR: Self = Self(1 << 25);
     /// A constant or a copy, and then `POP_TOP`.
     pub(super) const UNUSED_VALUE: Self = Self(1 << 26);
-    /// Every class of pair.
+    /// Every class of pair: those from `TESTED_CONSTANT` on.
     pub(super) const PAIRS: Self = Self(!(Self::TESTED_CONSTANT.0 - 1));
     /// All that gives `simplify_instructions` a reason to look at a block.
     pub(super) const SIMPLIFIABLE: Self = Self(

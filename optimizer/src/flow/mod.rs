@@ -42,6 +42,7 @@ macro_rules! per_opcode {
 
 mod builder;
 mod class;
+mod connect;
 mod error;
 #[rustfmt::skip]
 mod generated;

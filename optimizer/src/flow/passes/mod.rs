@@ -23,6 +23,8 @@ mod superinstructions;
 mod swaps;
 #[cfg(test)]
 pub(super) mod testing;
+#[cfg(test)]
+mod tests;
 mod unbound_locals;
 mod unreachable;
 mod unused_constants;

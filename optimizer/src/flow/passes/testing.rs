@@ -44,7 +44,7 @@ pub(crate) fn error_of(code: &str) -> Option<Error> {
     read(code, pool).and_then(|mut graph| flow::optimize(&mut graph, pool, &Frame::default())).err()
 }
 
-fn read(code: &str, pool: &mut Pool<'_>) -> Result<Graph, Error> {
+pub(super) fn read(code: &str, pool: &mut Pool<'_>) -> Result<Graph, Error> {
     let mut builder = Builder::new();
     let mut labels = HashMap::new();
     for statement in code.split(';') {
@@ -86,7 +86,7 @@ fn literal<'a>(arena: &'a Arena, text: &str) -> Constant<'a> {
     }
 }
 
-fn write(graph: &Graph, pool: &Pool<'_>) -> String {
+pub(super) fn write(graph: &Graph, pool: &Pool<'_>) -> String {
     let is_used =
         |block| graph.all_instructions().any(|it| [it.target(), it.handler].contains(&Some(block)));
     let labelled: Vec<_> = graph.blocks().filter(|&block| is_used(block)).collect();
