@@ -23,7 +23,8 @@ pub fn simplify_swaps(graph: &mut Graph) {
             }
             index += 1;
         }
-        graph.note(block, Class::NOP | Class::LOCAL_PAIR | Class::UNUSED_VALUE);
+        // Stores may have new neighbours, and a swap may be where a `NOP` without a line was.
+        graph.note(block, Class::NOP | Class::PAIRS | Class::UNLOCATED);
     });
 }
 
