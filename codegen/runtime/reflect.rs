@@ -45,7 +45,7 @@ pub enum Reach {
     /// For a node like one of Python's expressions.
     Expression = 4,
     /// For a node like one of Python's statements.
-    Statement = 16,
+    Statement = 10,
 }
 
 /// What the grammar says of a kind of node.
@@ -270,7 +270,7 @@ impl<'t, 'a> NodeRef<'t, 'a> {
     #[inline(always)]
     pub fn prefetch(self, reach: Reach) {
         const LINE: usize = 64;
-        const AHEAD: usize = 12 << 10;
+        const AHEAD: usize = 16 << 10;
         let origin: &[u8] = &[];
         let index = self.address().wrapping_sub(origin.as_ptr().addr());
         for line in 0..reach as usize {

@@ -8,7 +8,7 @@ use bumpalo::Bump;
 
 /// The bounds on a new block of memory, which is otherwise at most a quarter of what the arena has.
 const SMALL_BLOCK: usize = 8 << 10;
-const LARGE_BLOCK: usize = 1 << 20;
+const LARGE_BLOCK: usize = 8 << 20;
 
 /// Owns the nodes, lists and text of any number of trees, and frees them all at once.
 ///
@@ -56,7 +56,7 @@ impl Arena {
         items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
     ) -> &mut [T] {
         let items = items.into_iter();
- self.with_room::<T>(items.len()).alloc_slice_fill_iter(items)
+        self.with_room::<T>(items.len()).alloc_slice_fill_iter(items)
     }
 
     /// Moves items into the arena as a list.
@@ -70,7 +70,7 @@ impl Arena {
         items: impl IntoIterator<Item = Result<T, E>, IntoIter: ExactSizeIterator>,
     ) -> Result<&mut [T], E> {
         let items = items.into_iter();
- self.with_room::<T>(items.len()).alloc_slice_try_fill_iter(items)
+        self.with_room::<T>(items.len()).alloc_slice_try_fill_iter(items)
     }
 
     /// Copies a slice into the arena.
@@ -105,7 +105,9 @@ impl Arena {
 
     #[inline(always)]
     fn with_room<T>(&self, count: usize) -> &Bump {
-        if self.0.chunk_capacity() < size_of::<T>().wrapping_mul(count).wrapping_add(align_of::<T>()) {
+        if self.0.chunk_capacity()
+            < size_of::<T>().wrapping_mul(count).wrapping_add(align_of::<T>())
+        {
             self.grow();
         }
         &self.0
@@ -116,8 +118,12 @@ impl Arena {
     #[inline(never)]
     fn grow(&self) {
         let (reserved, left) = (self.reserved_bytes(), self.0.chunk_capacity());
-        if left < SMALL_BLOCK / 8 && let Ok(too_much) = Layout::array::<u8>(left + 1) {
-            self.0.set_allocation_limit(Some(reserved + (reserved / 4).clamp(SMALL_BLOCK, LARGE_BLOCK)));
+        if left < SMALL_BLOCK / 8
+            && let Ok(too_much) = Layout::array::<u8>(left + 1)
+        {
+            self.0.set_allocation_limit(Some(
+                reserved + (reserved / 4).clamp(SMALL_BLOCK, LARGE_BLOCK),
+            ));
             // If this fails, the allocation that follows gets a block of the usual size.
             let _ = self.0.try_alloc_layout(too_much);
             self.0.set_allocation_limit(None);

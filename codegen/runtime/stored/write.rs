@@ -57,7 +57,6 @@ impl<'t, 'a> Stored<'t, 'a> {
         }
         object.end()
     }
-
 }
 
 /// A node, for the compact form.
@@ -82,7 +81,11 @@ impl Serialize for Compact<'_, '_> {
                 (Value::None, _) => tuple.serialize_field(&None::<()>),
                 (Value::Str(text), Quantity::One) => tuple.serialize_field(text),
                 (Value::Node(node), Quantity::One) => tuple.serialize_field(&Compact(node)),
-                _ => tuple.serialize_field(&Stored { value, quantity: field.quantity, version: None }),
+                _ => tuple.serialize_field(&Stored {
+                    value,
+                    quantity: field.quantity,
+                    version: None,
+                }),
             },
         )?;
         if let Some(span) = node.span() {
@@ -92,7 +95,11 @@ impl Serialize for Compact<'_, '_> {
             }
         } else {
             for (attribute, value) in node.attributes() {
-                tuple.serialize_field(&Stored { value, quantity: attribute.quantity, version: None })?;
+                tuple.serialize_field(&Stored {
+                    value,
+                    quantity: attribute.quantity,
+                    version: None,
+                })?;
             }
         }
         tuple.end()

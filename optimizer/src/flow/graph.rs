@@ -119,7 +119,8 @@ impl IndexMut<BlockId> for Blocks {
 
 /// The instructions of one code object, as basic blocks in the order of their layout.
 ///
-/// Only a block's last instruction jumps, but in the end a `NOT_TAKEN` may follow it. Passes may leave blocks empty.
+/// Only a block's last instruction jumps, but in the end a `NOT_TAKEN` may follow it. Passes may
+/// leave blocks empty.
 #[derive(Clone, Debug)]
 pub struct Graph {
     /// The slots of all blocks. A block that outgrows its room moves to the end.

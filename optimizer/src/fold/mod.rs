@@ -49,7 +49,6 @@ pub fn optimize<'a>(arena: &'a Arena, tree: &mut Mod<'a>, options: &Options) -> 
     optimize_within(arena, tree, options, None)
 }
 
-/// `only` has the statements to look into, unless that is all of them.
 fn optimize_within<'a>(
     arena: &'a Arena,
     tree: &mut Mod<'a>,
@@ -112,6 +111,7 @@ impl<'a> Checked<'a> {
     }
 }
 
+/// The symbol collector notes the statements that hold a node for these rules, but for docstrings.
 fn preprocessing(level: u8) -> Options {
     const RULES: Rules =
         Rules::of(&[Rule::PercentFormat, Rule::Debug, Rule::PatternNumber, Rule::Docstring]);
@@ -121,6 +121,7 @@ fn preprocessing(level: u8) -> Options {
 /// The state of a run. Each file adds the methods of its rules.
 struct Folder<'a> {
     arena: &'a Arena,
+    /// The statements to look into, unless that is all of them.
     only: Option<FxHashSet<NodeId>>,
     rules: Rules,
     /// The value of `__debug__`.

@@ -56,7 +56,7 @@ impl<'a> Folder<'a> {
     }
 }
 
-/// A quick test that every node passes of which `preprocess` makes an f-string.
+/// A quick test. `preprocess` makes an f-string only of a node that passes it.
 #[inline]
 pub(crate) fn may_become_f_string(node: &ExprBinOp<'_>) -> bool {
     node.op == Operator::Mod && node.left.is_constant() && node.right.is_tuple()

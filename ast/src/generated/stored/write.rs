@@ -59,7 +59,6 @@ impl<'t, 'a> Stored<'t, 'a> {
         }
         object.end()
     }
-
 }
 
 /// A node, for the compact form.
@@ -84,7 +83,11 @@ impl Serialize for Compact<'_, '_> {
                 (Value::None, _) => tuple.serialize_field(&None::<()>),
                 (Value::Str(text), Quantity::One) => tuple.serialize_field(text),
                 (Value::Node(node), Quantity::One) => tuple.serialize_field(&Compact(node)),
-                _ => tuple.serialize_field(&Stored { value, quantity: field.quantity, version: None }),
+                _ => tuple.serialize_field(&Stored {
+                    value,
+                    quantity: field.quantity,
+                    version: None,
+                }),
             },
         )?;
         if let Some(span) = node.span() {
@@ -94,7 +97,11 @@ impl Serialize for Compact<'_, '_> {
             }
         } else {
             for (attribute, value) in node.attributes() {
-                tuple.serialize_field(&Stored { value, quantity: attribute.quantity, version: None })?;
+                tuple.serialize_field(&Stored {
+                    value,
+                    quantity: attribute.quantity,
+                    version: None,
+                })?;
             }
         }
         tuple.end()

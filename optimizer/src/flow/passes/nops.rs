@@ -24,9 +24,9 @@ fn compact(graph: &mut Graph, block: BlockId) -> bool {
     let line_after = if ends_in_nop { first_line_after(graph, block) } else { None };
     let code = graph.instructions_mut(block);
     let len = code.len();
-    let mut kept = code.iter().position(|it| it.opcode == Opcode::Nop).unwrap_or(len);
-    let mut added = Class::NONE;
-    for index in kept..len {
+    let first_nop = code.iter().position(|it| it.opcode == Opcode::Nop).unwrap_or(len);
+    let (mut kept, mut added) = (first_nop, Class::NONE);
+    for index in first_nop..len {
         if code[index].opcode == Opcode::Nop {
             let (before, [nop, after @ ..]) = code.split_at_mut(index) else { break };
             let (previous, mut next) = (before[..kept].last(), after.first_mut());
@@ -38,8 +38,8 @@ fn compact(graph: &mut Graph, block: BlockId) -> bool {
         code[kept] = code[index];
         kept += 1;
     }
-    // What becomes of the code after the block can still make its last `NOP` redundant, and a line
-    // for an instruction can do so for the next.
+    // A `NOP` that is left can still become redundant: at the end, by a change to the next block,
+    // and anywhere, when a neighbour gets a line.
     let is_open = code[..kept].last().is_some_and(|last| last.opcode == Opcode::Nop);
     let shortened = &mut graph.blocks[block];
     shortened.len = kept as u32;

@@ -15,7 +15,8 @@ impl<'a> Collector<'_, 'a> {
         let flags = if name.ctx.is_load() { Flags::USED } else { Flags::LOCAL };
         self.mention(name.id, flags, name.span);
         // One test that nearly always fails is quicker than a test of the length for each name.
-        if !(may_be_special(name.id) | name.id.starts_with('s') & (name.id.len() == 5)) {
+        let may_be_super = name.id.starts_with('s') & (name.id.len() == "super".len());
+        if !(may_be_special(name.id) | may_be_super) {
             return;
         }
         self.preprocessed += usize::from(name.id == "__debug__");
