@@ -31,7 +31,6 @@ impl Printable {
         match self {
             _ if character.is_ascii() => !character.is_ascii_control(),
             Self::Ascii => false,
-            _ if is_common_letter(character) => true,
             Self::Unicode17 => {
                 Self::Unicode16.contains(character) || is_new_in_unicode_17(character)
             }

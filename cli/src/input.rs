@@ -175,9 +175,7 @@ impl Input {
 
     /// Reports warnings on standard error.
     pub(crate) fn warn(&self, warnings: &[Diagnostic], unit: ColumnUnit) {
-        if !warnings.is_empty() {
-            output::to_stderr(&self.render(warnings, unit));
-        }
+        output::to_stderr(&self.render(warnings, unit));
     }
 
     /// Renders diagnostics whose columns count `unit`, each with its lines of the source.

@@ -33,8 +33,11 @@ pub(crate) fn rendered(text: &str) -> Result {
 
 /// Writes rendered text to standard error, in colour only on a terminal.
 pub(crate) fn to_stderr(text: &str) {
-    // There is nowhere left to report a failure of this.
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    // Opening the stream asks the system whether it is a terminal.
+    if !text.is_empty() {
+        // There is nowhere left to report a failure of this.
+        let _ = anstream::stderr().write_all(text.as_bytes());
+    }
 }
 
 /// `2 files`, or `1 file`.

@@ -104,7 +104,8 @@ impl<'a, V> NameMap<'a, V> {
         self.entries.iter_mut().map(|entry| (&entry.name, &mut entry.value))
     }
 
-    /// Removes every name, and keeps the memory for as many.
+    /// Removes every name. The entries keep their memory, while the index is dropped, since
+    /// clearing it would take time in proportion to the largest it has been.
     #[inline]
     pub fn clear(&mut self) {
         if !self.entries.is_empty() {

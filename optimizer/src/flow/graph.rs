@@ -314,7 +314,7 @@ impl Graph {
 
     /// Adds an instruction that cannot raise to the end of a block.
     ///
-    /// The caller must [`rewire`](Self::rewire) the block after a jump. It takes the handler of whichever instruction last had its slot, if any did. That is never
+    /// It takes the handler of whichever instruction last had its slot, if any did. That is never
     /// consulted, but CPython's exception tables show it.
     #[inline]
     pub(super) fn push(&mut self, block: BlockId, opcode: Opcode, arg: u32, span: Span) {
@@ -322,6 +322,10 @@ impl Graph {
         let instruction = Instruction { opcode, arg, span, handler: self.code[slot].handler };
         self.code[slot] = instruction;
         self.note(block, instruction.class());
+        // A `NOT_TAKEN` leaves the edges to the jump before it.
+        if opcode.is(Class::JUMP) {
+            self.rewire(block);
+        }
     }
 
     /// Adds a copy of the instructions of `source` to a block that is empty or ends in a `NOP`.

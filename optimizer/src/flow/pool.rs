@@ -132,7 +132,10 @@ impl<'a> Pool<'a> {
         // The commonest kinds go round the general test, hash and comparison, which recurse.
         match *constant {
             Const::Value(Constant::Str(text)) if let Some(plain) = text.as_str() => {
-                let is_same = |other: &Const<'a>| matches!(other, Const::Value(Constant::Str(other)) if *other == text);
+                let is_same = |other: &Const<'a>| match other {
+                    Const::Value(Constant::Str(other)) => *other == text,
+                    _ => false,
+                };
                 self.enter(FxBuildHasher.hash_one(plain), is_same, fresh)
             }
             Const::Value(Constant::None) => *self.none.get_or_insert(fresh),

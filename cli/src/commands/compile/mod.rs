@@ -136,7 +136,7 @@ impl Compile {
                     // The files are the result, so the work goes on when nobody reads of it.
                     let _ = output::write(|out| writeln!(out, "{verb} {name}..."));
                 }
-                if self.quiet < 2 && !report.warnings.is_empty() {
+                if self.quiet < 2 {
                     output::to_stderr(&report.warnings);
                 }
                 Ok(Status::Success)

@@ -28,7 +28,6 @@ pub fn orient_branches(graph: &mut Graph) {
         let back = graph.insert_block_after(block);
         graph.push(back, Opcode::NotTaken, 0, branch.span);
         graph.push(back, Opcode::Jump, branch.arg, branch.span);
-        graph.rewire(back);
     });
 }
 

@@ -53,7 +53,6 @@ fn partition(graph: &mut Graph) {
         {
             let bridge = graph.insert_block_after(block);
             graph.push(bridge, Opcode::JumpNoInterrupt, next.number(), NOWHERE);
-            graph.rewire(bridge);
             graph.blocks[bridge].predecessors = 1;
             cold.push(bridge);
         }

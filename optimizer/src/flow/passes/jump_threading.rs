@@ -49,7 +49,6 @@ fn hop(graph: &mut Graph, block: BlockId) -> Option<BlockId> {
     // Both lines are kept, for tracers.
     graph.erase_last(block);
     graph.push(block, opcode, onward.arg, onward.span);
-    graph.rewire(block);
     Some(onward.destination())
 }
 
